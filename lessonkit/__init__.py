@@ -1,0 +1,6 @@
+"""What a student's notebook imports: data, personal numbers, self-checks and explorers."""
+
+from lessonkit.checks import check, progress
+from lessonkit.display import table, welcome
+
+__all__ = ["check", "progress", "table", "welcome"]

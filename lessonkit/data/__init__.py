@@ -1,0 +1,43 @@
+"""The course's data. CREDITS.md in this folder says where each table comes from."""
+
+import csv
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Table(SimpleNamespace):
+    """Named columns of equal length: `cars.mpg` is a NumPy array."""
+
+    def __init__(self, **columns: Any) -> None:
+        super().__init__(**{name: np.array(column) for name, column in columns.items()})
+
+    @property
+    def columns(self) -> list[str]:
+        return list(vars(self))
+
+    def matrix(self, *names: str) -> NDArray[np.float64]:
+        """The named columns side by side, with shape (rows, len(names))."""
+        return np.column_stack([getattr(self, name) for name in names]).astype(float)
+
+
+def load(name: str) -> Table:
+    """A fresh copy of "cars", "houses", "penguins", "diabetes" or "breast_cancer"."""
+    return Table(**_read(name))
+
+
+@cache
+def _read(name: str) -> dict[str, NDArray[Any]]:
+    with (Path(__file__).parent / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return {title: _column(cells) for title, *cells in zip(*csv.reader(file))}
+
+
+def _column(cells: list[str]) -> NDArray[Any]:
+    try:
+        return np.array(cells, dtype=float)
+    except ValueError:
+        return np.array(cells)

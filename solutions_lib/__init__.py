@@ -1,0 +1,1 @@
+"""The reference maths that hidden tests compare with. Never give this package to students."""
