@@ -1,0 +1,1 @@
+"""Releases, grades and returns the assignments, as plugins to nbgrader."""

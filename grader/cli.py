@@ -1,0 +1,47 @@
+"""The `workbook` command."""
+
+import os
+from typing import Any
+
+import click
+
+from grader.commands import authoring, grading, returning
+from grader.errors import WorkbookError
+
+
+class Workbook(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except WorkbookError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(str(error)) from error
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=Workbook, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="supervised-learning-workbook")
+def workbook() -> None:
+    """Release, grade and return the course in the current folder.
+
+    A UNIT is a folder in source/, or the start of its name, such as 04. Naming none means all.
+    """
+    # Grading runs one process a core, and the reference maths is too small to gain from threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+for command in (
+    authoring.init,
+    authoring.lab,
+    authoring.release,
+    authoring.simulate,
+    grading.grade,
+    grading.mark,
+    returning.feedback,
+):
+    workbook.add_command(command)

@@ -1,0 +1,69 @@
+"""Commands for making a course ready."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from grader.commands import here, units_argument, with_progress
+
+
+@click.command()
+@click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
+def init(directory: Path) -> None:
+    """Copy the course into DIR, for you to own and edit."""
+    from grader.course.scaffold import copy_course
+
+    copy_course(directory)
+    click.echo(f"The course is in {directory}. Go there and run `workbook release`.")
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def lab(options: tuple[str, ...]) -> None:
+    """Open JupyterLab and Formgrader on the course.
+
+    OPTIONS go on to JupyterLab.
+    """
+    root = str(here().root)
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
+    os.execv(
+        sys.executable,
+        [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={root}", *options],
+    )
+
+
+@click.command()
+@units_argument
+def release(units: tuple[str, ...]) -> None:
+    """Check units, then generate release/ and handouts/.
+
+    A unit is refused if its solution does not earn everything, its blank earns anything, or it
+    would give an answer away. Its last release then stays as it was.
+    """
+    course = here()
+    chosen = course.units(units)
+    # Only the course's own solutions run here, so a machine with no sandbox can release.
+    with course.locked(), course.nursery("if available") as nursery:
+        from grader.release.publish import release
+
+        handouts = [
+            release(course, u, nursery) for u in with_progress(chosen, len(chosen), "Releasing")
+        ]
+    for handout in handouts:
+        click.echo(f"Released {handout.stem}: give students {handout.relative_to(course.root)}")
+
+
+@click.command()
+@click.argument("unit")
+@click.option("--students", default=30, show_default=True, type=click.IntRange(1, 100_000))
+@click.option("--seed", default=0, show_default=True)
+def simulate(unit: str, students: int, seed: int) -> None:
+    """Fill submitted/ with a simulated class."""
+    course = here()
+    (unit,) = course.units([unit])
+    from grader.simulate.cohort import simulate
+
+    done = list(with_progress(simulate(course, unit, students, seed), students, "Simulating"))
+    click.echo(f"{unit}: {len(done)} simulated students are in submitted/.")

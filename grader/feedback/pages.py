@@ -1,0 +1,30 @@
+"""Writing a unit's feedback pages where nbgrader expects them."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+
+from grader.course.course import Course
+from grader.course.files import write_whole
+from grader.feedback.page import feedback_page
+from grader.gradebook.standing import Standing, Status
+from grader.judge.submission import EXCHANGE_FILES
+
+
+def write_pages(
+    course: Course, unit: str, standings: Iterable[Standing], solutions: bool
+) -> Iterator[Standing]:
+    """Yield each student who now has a page. One whose mark is out of date is left with none."""
+    for standing in standings:
+        folder = course.folder("feedback", standing.student, unit)
+        if standing.status in (Status.MISSING, Status.UNGRADED):
+            shutil.rmtree(folder, ignore_errors=True)
+            continue
+        for master in course.masters(unit):
+            page = feedback_page(course, master, standing, solutions)
+            write_whole(folder / f"{master.name}.html", page.encode())
+        for name in EXCHANGE_FILES:
+            if (kept := course.folder("autograded", standing.student, unit) / name).exists():
+                write_whole(folder / name, kept.read_bytes())
+            else:
+                (folder / name).unlink(missing_ok=True)
+        yield standing

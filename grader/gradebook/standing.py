@@ -1,0 +1,153 @@
+"""Where each student stands in a unit: their marks, and whether those are final."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from grader.course.course import Course
+from grader.course.files import fingerprint
+from grader.gradebook.database import RESULTS
+from grader.gradebook.writer import (
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    STUDENTS,
+    SUBMISSIONS,
+    SUBMITTED,
+)
+from grader.judge.pending import clashes
+from grader.verdicts import Result
+
+# A notebook's name and a grade id.
+CellKey = tuple[str, str]
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    NEEDS_PERSON = "needs a person"
+    UNREADABLE = "unreadable"
+    MISSING = "missing"
+    UNGRADED = "not graded yet"
+
+
+@dataclass
+class Standing:
+    student: str
+    unit: str
+    status: Status = Status.MISSING
+    reasons: list[str] = field(default_factory=list)
+    result: Result | None = None
+    # Hand marks override automatic ones. None waits for a marker.
+    scores: dict[CellKey, float | None] = field(default_factory=dict)
+    overridden: set[CellKey] = field(default_factory=set)
+    comments: dict[CellKey, str] = field(default_factory=dict)
+    penalty: float = 0
+    flagged: bool = False
+    # For each notebook, the id in Formgrader's address for it.
+    formgrader_ids: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def so_far(self) -> float | None:
+        """The marks given so far, less any late penalty; None where nothing has been marked."""
+        if self.status not in (Status.GRADED, Status.NEEDS_PERSON):
+            return None
+        return round(max(0, sum(filter(None, self.scores.values())) - self.penalty), 6)
+
+    @property
+    def final(self) -> float | None:
+        return self.so_far if self.status is Status.GRADED else None
+
+
+def standings(
+    course: Course, database: Connection, unit: str, only: str | None = None
+) -> dict[str, Standing]:
+    """Everyone who is enrolled or has handed this unit in, in order of id."""
+    if only:
+        enrolled, submitters = (
+            [only],
+            {only} if course.folder("submitted", only, unit).is_dir() else set(),
+        )
+    else:
+        enrolled = list(database.execute(select(STUDENTS.c.id)).scalars())
+        submitters = set(course.submitters(unit))
+    found = {student: Standing(student, unit) for student in sorted({*enrolled, *submitters})}
+    _read_marks(database, unit, found, only)
+    results = select(RESULTS).where(
+        RESULTS.c.unit == unit, *([RESULTS.c.student == only] if only else [])
+    )
+    graded_work = {}
+    for row in database.execute(results):
+        if row.student in found:
+            found[row.student].result = msgspec.json.decode(row.result, type=Result)
+            graded_work[row.student] = row.work
+    clashing = {} if only else clashes(course, submitters)
+    for student, standing in found.items():
+        folder = course.folder("submitted", student, unit)
+        if student in clashing:
+            standing.status, standing.reasons = Status.UNGRADED, [clashing[student]]
+        elif student in submitters and graded_work.get(student) != fingerprint([folder]):
+            standing.status = Status.UNGRADED
+            standing.reasons = ["the work is new or has changed; run `workbook grade`"]
+        elif standing.result:
+            _settle(standing, standing.result)
+    return found
+
+
+def _settle(standing: Standing, result: Result) -> None:
+    if result.unreadable:
+        standing.status, standing.reasons = Status.UNREADABLE, [result.unreadable]
+        return
+    if standing.flagged:
+        standing.reasons += result.problems or ["a marker flagged it in Formgrader"]
+    waiting = [key for key, score in standing.scores.items() if score is None]
+    if not standing.scores or any(
+        grade_id not in result.marks.get(name, {}) for name, grade_id in waiting
+    ):
+        standing.status = Status.UNGRADED
+        standing.reasons = ["the unit has changed; run `workbook grade`"]
+        return
+    standing.reasons += [f"{grade_id} waits for a hand mark" for _, grade_id in waiting]
+    standing.status = Status.NEEDS_PERSON if standing.reasons else Status.GRADED
+
+
+def _read_marks(
+    database: Connection, unit: str, found: dict[str, Standing], only: str | None
+) -> None:
+    notebooks = (
+        select(SUBMITTED, SUBMISSIONS.c.student_id, NOTEBOOKS.c.name)
+        .select_from(
+            SUBMITTED.join(SUBMISSIONS)
+            .join(ASSIGNMENTS)
+            .join(NOTEBOOKS, NOTEBOOKS.c.id == SUBMITTED.c.notebook_id)
+        )
+        .where(ASSIGNMENTS.c.name == unit, *([SUBMISSIONS.c.student_id == only] if only else []))
+    )
+    owners = {}
+    for row in database.execute(notebooks):
+        standing = found.setdefault(row.student_id, Standing(row.student_id, unit))
+        standing.formgrader_ids[row.name] = row.id
+        standing.penalty += row.late_submission_penalty or 0
+        standing.flagged |= bool(row.flagged)
+        owners[row.id] = standing, row.name
+
+    def rows_of(table: Any) -> Any:
+        theirs = notebooks.with_only_columns(SUBMITTED.c.id)
+        query = select(table, CELLS.c.name).select_from(table.join(CELLS))
+        return database.execute(query.where(table.c.notebook_id.in_(theirs)))
+
+    for row in rows_of(GRADES):
+        standing, name = owners[row.notebook_id]
+        score = row.auto_score if row.manual_score is None else row.manual_score
+        waits = row.needs_manual_grade or score is None
+        standing.scores[name, row.name] = None if waits else score + (row.extra_credit or 0)
+        if row.manual_score is not None:
+            standing.overridden.add((name, row.name))
+    for row in rows_of(COMMENTS):
+        if row.manual_comment:
+            standing, name = owners[row.notebook_id]
+            standing.comments[name, row.name] = row.manual_comment

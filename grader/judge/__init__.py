@@ -1,0 +1,1 @@
+"""Grading: one notebook, one submission, a class, and the same through nbgrader."""

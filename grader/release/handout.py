@@ -1,0 +1,60 @@
+"""The files that go out with a notebook: its self-checks, its lesson and lessonkit."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+import lessonkit
+from grader.course.course import Course
+from grader.course.files import files_in
+from grader.course.outline import Cell
+from grader.release.stubs import OUTLINE, Converted
+from grader.scheme.question import walk
+from lessonkit.checks import CHECKS_FILE
+
+LESSON_FILE = "lesson.ipynb"
+
+
+class AddHandoutFiles(NbGraderPreprocessor):
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
+        _drop_saved_state(nb)
+        if checks := self_checks(resources[OUTLINE]):
+            kit = Path(lessonkit.__file__).parent
+            files = {f"lessonkit/{path.relative_to(kit)}": path.read_bytes() for path in files_in(kit)}
+            entries = (f"{json.dumps(key)}: {json.dumps(each)}" for key, each in checks.items())
+            files[CHECKS_FILE] = ("{\n" + ",\n".join(entries) + "\n}\n").encode()
+            course = Course(Path(self.config.CourseDirectory.root), self.config)
+            if (path := course.lesson(resources["nbgrader"]["assignment"])).exists():
+                lesson = nbformat.read(path, as_version=4)
+                _drop_saved_state(lesson)
+                files[LESSON_FILE] = nbformat.writes(lesson).encode()
+            resources["outputs"] = files
+        return nb, resources
+
+
+def self_checks(cells: list[Cell]) -> dict[str, Any]:
+    checked = {cell.question: cell for cell in cells if cell.question}
+    return {
+        checked[question].grade_id: {
+            "title": checked[question].title,
+            "practice": question.is_practice,
+            "parts": [
+                {"name": part.name, **part.self_check(sheet, question.is_practice)}
+                for part in question.parts
+            ],
+        }
+        for question, sheet in walk(checked)
+    }
+
+
+def _drop_saved_state(notebook: NotebookNode) -> None:
+    """A notebook that its author has run keeps the results in outputs and in widget state."""
+    notebook.metadata = {key: notebook.metadata[key] for key in ["kernelspec"] if key in notebook.metadata}
+    for cell in notebook.cells:
+        cell.metadata.pop("execution", None)
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None

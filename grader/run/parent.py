@@ -1,0 +1,113 @@
+"""The warm interpreter that each student's process is forked from.
+
+It imports the slow libraries once. It never sees a test, a solution or a submission.
+"""
+
+import gc
+import os
+import select
+import signal
+import site
+import socket
+import sys
+import sysconfig
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from msgspec import msgpack
+
+from grader.run import child
+from grader.run.messages import Fork, Run, Warm
+from grader.run.sandbox import Sandbox
+from grader.run.scratch import remove
+from grader.run.shell import StudentShell
+
+# Run once before any fork, so that fonts and lazy imports are loaded for every student.
+REHEARSAL = """
+import matplotlib.pyplot as plt, lessonkit.drawing, lessonkit.figures
+plt.scatter([1, 2], [3, 4], label="a"); plt.plot([1, 2], [3, 4], "o-"); plt.bar([1], [2])
+plt.xlabel("x"); plt.legend(); lessonkit.drawing.describe(plt.gcf()); 1 / 0
+"""
+
+
+class KeepOut:
+    """Refuses the reference library even where there is no sandbox to hide its files."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name.partition(".")[0] in ("solutions_lib", "grader"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def main(control_fd: str, course: str, scratch_root: str, confine: str) -> None:
+    shell = StudentShell.create()
+    shell.run(Run(REHEARSAL, draw=True))
+    shell.reset(new_session=False)
+    _keep_only_libraries()
+    sandbox, unavailable = None, ""
+    if confine:
+        try:
+            lessonkit = Path(sys.modules["lessonkit"].__path__[0])
+            readable = [*map(Path, sys.path), lessonkit]
+            sandbox = Sandbox(readable, [Path(course)], Path(scratch_root))
+        except Exception as error:
+            unavailable = str(error) or type(error).__name__
+    with suppress(BrokenPipeError):
+        os.write(1, unavailable.replace("\n", " ").encode() + b"\n")
+    for name in [name for name in os.environ if not _is_for_students(name)]:
+        del os.environ[name]
+    try:
+        _serve(socket.socket(fileno=int(control_fd)), sandbox)
+    finally:
+        remove(Path(scratch_root))
+        os._exit(0)
+
+
+def _is_for_students(variable: str) -> bool:
+    return variable.endswith("_NUM_THREADS") or variable.startswith(("JOBLIB_", "NBGRADER_"))
+
+
+def _keep_only_libraries() -> None:
+    """Drop the course folder, and whatever else a .pth file has added, from the import path."""
+    standard = Path(sysconfig.get_path("stdlib"))
+    packages = {*site.getsitepackages(), site.getusersitepackages()}
+    sys.path[:] = [p for p in sys.path if p in packages or Path(p).is_relative_to(standard)]
+    sys.meta_path.insert(0, KeepOut)
+    for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
+        if name != "grader.run.inline":
+            del sys.modules[name]
+
+
+def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
+    running: set[int] = set()
+    child.make_repeatable()
+    gc.freeze()
+    # Standard input closes when the grader ends, however it ends.
+    while 0 not in select.select([0, control.fileno()], [], [])[0]:
+        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 2)
+        order = msgpack.decode(message, type=Warm | Fork)
+        if isinstance(order, Warm):
+            _warm(order.modules)
+            continue
+        running = {pid for pid in running if not os.waitpid(pid, os.WNOHANG)[0]}
+        if pid := os.fork():
+            running.add(pid)
+            for descriptor in descriptors:
+                os.close(descriptor)
+            continue
+        try:
+            control.close()
+            child.serve(order, descriptors[0], descriptors[1], sandbox)
+        finally:
+            os._exit(0)
+    for pid in running:
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+def _warm(modules: list[str]) -> None:
+    for module in modules:
+        with suppress(Exception):  # The student's own import will report it.
+            import_module(module)
+    gc.freeze()

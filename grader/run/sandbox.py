@@ -1,0 +1,137 @@
+"""Confining a student's process with Landlock (files) and seccomp (everything else)."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+SYSTEM_FILES = (
+    "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo "
+    "/etc/ld.so.cache /etc/localtime /dev/urandom /sys/devices/system/cpu /sys/fs/cgroup"
+)
+# Everything not listed fails. Nothing here reaches a socket, another process or a file's owner.
+SYSTEM_CALLS = """
+    read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    sendto recvfrom sendfile fsync fdatasync ftruncate fadvise64 poll ppoll select pselect6
+    epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
+    readlinkat getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat
+    renameat2 mmap munmap mremap mprotect madvise brk mbind futex set_robust_list rseq membarrier
+    set_tid_address arch_prctl sched_yield sched_getaffinity getcpu
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend sigaltstack restart_syscall pause
+    alarm setitimer getitimer nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday
+    time times getrusage getrlimit getrandom uname sysinfo getpid getppid gettid getpgrp getuid
+    geteuid getgid getegid getgroups wait4 waitid exit exit_group
+"""
+# Landlock does not guard these. They report success and do nothing, so that shutil.copy works.
+IGNORED_CALLS = "chmod fchmod fchmodat utimensat"
+CLONE_THREAD, CLONE_NAMESPACES = 0x00010000, 0x7E020000
+
+
+class Sandbox:
+    """Prepared once in the warm parent; `confine` is called in each fork."""
+
+    def __init__(
+        self, readable: Iterable[Path], secret: Iterable[Path], scratch_root: Path
+    ) -> None:
+        if sys.platform != "linux":
+            raise OSError("the sandbox needs Linux")
+        from landlock import FSAccess, Ruleset
+
+        prefixes = {Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)}
+        roots = {*readable, *prefixes, *map(Path, SYSTEM_FILES.split())}
+        self._roots = {root.resolve() for root in roots if root.exists()}
+        hidden = {path.resolve() for path in (*secret, *_installed_courses(self._roots))}
+        self._read = FSAccess.READ_FILE | FSAccess.EXECUTE
+        self._write = FSAccess.all() & ~(
+            FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.EXECUTE
+        )
+        # Landlock only allows, so a secret inside an allowed folder means one rule for each of its
+        # neighbours. That long ruleset is built once; each fork narrows it with a short one.
+        self._shared = Ruleset()
+        for root in self._roots:
+            self._shared.allow(root, rules=FSAccess.READ_DIR if root.is_dir() else self._read)
+            self._shared.allow(*_without(root, hidden), rules=self._read)
+        self._allow_extras(self._shared, scratch_root, [Path("/proc"), Path("/usr/bin")])
+        _filter(False)
+
+    def confine(self, scratch: Path, may_fork: bool) -> None:
+        from landlock import FSAccess, Ruleset
+
+        own = Ruleset()
+        for root in self._roots:
+            own.allow(root, rules=self._read | FSAccess.READ_DIR if root.is_dir() else self._read)
+        extras = ["/proc/self/maps", "/proc/cpuinfo", "/proc/meminfo"]
+        self._allow_extras(own, scratch, map(Path, [*extras, "/usr/bin"] if may_fork else extras))
+        for ruleset in (self._shared, own):
+            ruleset.apply()
+            os.close(ruleset._fd)  # The library has no method for this.
+        _filter(may_fork).load()
+
+    def _allow_extras(self, ruleset: Any, writable: Path, readable: Iterable[Path]) -> None:
+        from landlock import FSAccess
+
+        ruleset.allow(writable, rules=self._write)
+        ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+        ruleset.allow(*filter(Path.exists, readable), rules=self._read)
+
+
+def _installed_courses(roots: Iterable[Path]) -> Iterator[Path]:
+    for root in roots:
+        for folder in (root, *root.glob("*-packages"), *root.glob("python*/*-packages")):
+            yield from filter(Path.exists, (folder / "solutions_lib", folder / "grader"))
+
+
+def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
+    """The fewest paths that cover `path` and none of the hidden ones."""
+    if path in hidden:
+        return
+    if not any(path in secret.parents for secret in hidden):
+        yield path
+        return
+    for child in path.iterdir():
+        if not child.is_symlink():
+            yield from _without(child, hidden)
+
+
+@cache
+def _filter(may_fork: bool) -> Any:
+    import fcntl
+    import termios
+
+    import pyseccomp as seccomp
+    from pyseccomp import ALLOW, EQ, MASKED_EQ, Arg
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def add(action: int, names: str, *conditions: Any) -> None:
+        for name in names.split():
+            if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+                rules.add_rule(action, name, *conditions)
+
+    add(ALLOW, SYSTEM_CALLS)
+    add(seccomp.ERRNO(0), IGNORED_CALLS)
+    add(seccomp.ERRNO(errno.ENOTSUP), "listxattr llistxattr flistxattr")
+    # Its flags cannot be inspected; on this answer the C library falls back to clone.
+    add(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    thread = 0 if may_fork else CLONE_THREAD
+    add(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_NAMESPACES | thread, thread))
+    if may_fork:
+        add(ALLOW, "fork vfork execve")
+    add(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
+    # Before Linux 6.2, Landlock lets a file opened for reading be truncated.
+    for name, flags in (("open", 1), ("openat", 2)):
+        add(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            add(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
+    for command in ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL"):
+        add(ALLOW, "fcntl", Arg(1, EQ, getattr(fcntl, command)))
+    for request in ("TCGETS", "FIONBIO", "FIOCLEX", "FIONCLEX"):
+        add(ALLOW, "ioctl", Arg(1, EQ, getattr(termios, request)))
+    # asyncio's event loop needs a pair. A stream pair cannot be pointed anywhere else.
+    add(ALLOW, "socketpair", Arg(0, EQ, 1), Arg(1, MASKED_EQ, 0xF, 1))
+    add(ALLOW, "getsockname")
+    return rules

@@ -1,0 +1,161 @@
+"""The IPython shell that a student's cells run in."""
+
+import ast
+import errno
+import io
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
+from traitlets.config import Config
+
+from grader.run import inline
+from grader.run.messages import Output, Ran, Run
+from lessonkit.plain import clean_text
+
+MOST_FIGURES = 30
+MOST_OUTPUTS = 200
+NOT_RUN = "Shell commands and installers are not run during grading.\n"
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, shell: "StudentShell", kind: str) -> None:
+        self._shell, self._kind = shell, kind
+
+    def write(self, text: str) -> int:
+        self._shell.emit(self._kind, text)
+        return len(text)
+
+    def close(self) -> None:
+        """Later cells still print."""
+
+
+class Results(DisplayHook):
+    def write_output_prompt(self) -> None: ...
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        StudentShell.instance().emit_bundle("result", format_dict)
+
+
+class Displays(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        StudentShell.instance().emit_bundle("display", data)
+
+    def clear_output(self, wait: bool = False) -> None: ...
+
+
+class StudentShell(InteractiveShell):
+    output_limit = 0
+    figures_left = MOST_FIGURES
+    # Told of each statement before it starts, and of a limit that the process cannot go on from.
+    on_statement: Callable[[int], None] = staticmethod(lambda _index: None)
+    on_limit: Callable[[str], None] = staticmethod(lambda _limit: None)
+
+    @classmethod
+    def create(cls) -> "StudentShell":
+        config = Config({"HistoryManager": {"enabled": False}})
+        shell = cls.instance(config=config, displayhook_class=Results, display_pub_class=Displays)
+        formats: Any = shell.display_formatter
+        formats.active_types = ["text/plain", "image/png"]
+        formats.formatters["image/png"].for_type(Figure, shell.draw)
+        for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
+            shell.register_magic_function(shell.decline, "line", installer)
+        shell.begin(Run(""))
+        return shell
+
+    def begin(self, request: Run) -> None:
+        self._request, self._statement, self._room = request, 0, self.output_limit
+        self._outputs: list[Output] = []
+        self._error = ""
+        self._outermost = True
+        sys.stdin = io.StringIO()
+        sys.stdout, sys.stderr = Stream(self, "stdout"), Stream(self, "stderr")
+
+    def run(self, request: Run) -> Ran:
+        self.begin(request)
+        result = self.run_cell(request.source)
+        if not result.success and not self._error:
+            self._error = "The cell did not finish"
+        inline.FigureManager.pyplot_show()
+        return Ran(self._outputs, self._error)
+
+    async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **kwargs: Any) -> Any:
+        if self._outermost:  # A cell magic such as %%time comes through here again.
+            self._outermost = False
+            wanted = kwargs.pop("interactivity", "last_expr")
+            for index, node in enumerate(nodelist[: self._request.end]):
+                if index == self._request.skip:
+                    continue
+                self.on_statement(index)
+                kwargs["interactivity"] = wanted if node is nodelist[-1] else "none"
+                if await super().run_ast_nodes([node], *args, **kwargs):
+                    return True
+            self.on_statement(len(nodelist))
+            return False
+        return await super().run_ast_nodes(nodelist, *args, **kwargs)
+
+    def emit(self, kind: str, text: str, png: bytes = b"") -> None:
+        if self._room <= 0 and kind in ("stdout", "stderr", "display"):
+            return
+        kept = clean_text(text, max(self._room, 2_000))
+        self._room -= len(kept)
+        if kind.startswith("std") and self._outputs and self._outputs[-1].kind == kind:
+            self._outputs[-1].text += kept
+        else:
+            self._outputs.append(Output(kind, kept, png))
+        if self._room <= 0 or len(self._outputs) == MOST_OUTPUTS:
+            self._room = 0
+            limit = f"{self.output_limit // 1000} KB or {MOST_OUTPUTS} pieces"
+            self._outputs.append(Output("stdout", f"\n[Output cut at the limit of {limit}.]\n"))
+
+    def emit_bundle(self, kind: str, bundle: dict[str, Any]) -> None:
+        png = bundle.get("image/png")
+        self.emit(kind, str(bundle.get("text/plain", "")), png if isinstance(png, bytes) else b"")
+
+    def draw(self, figure: Figure) -> bytes | None:
+        if not self._request.draw or not self.figures_left or not figure.axes:
+            return None
+        self.figures_left -= 1
+        return inline.as_png(figure)
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        # IPython's own tracebacks take longer to format than a whole notebook takes to run.
+        error = exc_tuple[1] if exc_tuple else sys.exc_info()[1]
+        if isinstance(error, MemoryError):
+            self.on_limit("memory")
+        if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.EMFILE):
+            self.on_limit("files")
+        frames = traceback.extract_tb(error.__traceback__ if error else None, limit=-20)
+        own = [frame for frame in frames if frame.filename.startswith("<ipython-input")][-3:]
+        lines = [f"Line {frame.lineno}: {frame.line}\n" for frame in own]
+        self._error = clean_text(f"{type(error).__name__}: {error}", 300)
+        self.emit("error", "".join(lines + traceback.format_exception_only(error)))
+
+    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
+        self.showtraceback()
+
+    def decline(self, *args: Any, **kwargs: Any) -> None:
+        self.emit("stdout", NOT_RUN)
+
+    system = decline
+
+    def getoutput(self, *args: Any, **kwargs: Any) -> list[str]:
+        return []
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        return None, "inline"
+
+    def enable_gui(self, gui: str | None = None) -> None: ...
+
+    def ask_exit(self) -> None:
+        raise SystemExit

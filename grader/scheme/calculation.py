@@ -1,0 +1,92 @@
+"""Parts whose right value is calculated from given values, personal numbers and earlier steps."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import islice, product
+from typing import Any
+
+from grader.scheme.part import KnownMistake, Part, attempt, explanation
+from grader.scheme.sheet import Sheet, Step
+from grader.verdicts import Verdict
+from lessonkit.plain import plain
+
+MOST_ROUNDINGS = 100
+
+
+@dataclass(eq=False)
+class Calculation(Part):
+    reference: Callable[..., Any]
+    _: KW_ONLY
+    of: str = ""
+    roughly: Sequence[Callable[..., Any]] = ()
+    _same_for_all: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
+
+    @abstractmethod
+    def fits(self, value: Any, expected: Any) -> bool: ...
+
+    @property
+    def inputs(self) -> list[str]:
+        return self.of.split()
+
+    def expected(self, sheet: Sheet) -> Any:
+        if self.reference in self._same_for_all:
+            return self._same_for_all[self.reference]
+        value = plain(self.reference(*(deepcopy(sheet.true(name)) for name in self.inputs)))
+        if not any(map(sheet.is_personal, self.inputs)):
+            self._same_for_all[self.reference] = value
+        return value
+
+    def earlier_steps(self, sheet: Sheet) -> dict[str, Step]:
+        return {name: step for name in self.inputs if (step := sheet.step(name))}
+
+    def accepted(self, sheet: Sheet, follow: bool = False) -> Iterator[Any]:
+        """Every value that sound working reaches, with or without rounding on the way."""
+        if not follow:
+            yield self.expected(sheet)
+        for route in (self.reference, *self.roughly):
+            yield from self.results(route, sheet, follow)
+
+    def results(self, calculate: Callable[..., Any], sheet: Sheet, follow: bool) -> Iterator[Any]:
+        steps = self.earlier_steps(sheet)
+        if not steps and not any(map(sheet.is_personal, self.inputs)):
+            if calculate not in self._same_for_all:
+                given = [deepcopy(sheet.true(name)) for name in self.inputs]
+                self._same_for_all[calculate] = attempt(calculate, given)
+            found: Iterator[Any] = iter([self._same_for_all[calculate]])
+        else:
+            versions = [
+                steps[name].versions(follow) if name in steps else [sheet.true(name)]
+                for name in self.inputs
+            ]
+            choices = islice(product(*versions), MOST_ROUNDINGS)
+            found = (attempt(calculate, deepcopy(arguments)) for arguments in choices)
+        return (value for value in found if value is not ...)
+
+    def recognise(self, value: Any, sheet: Sheet, subject: str) -> Verdict | None:
+        """The verdict on a value that is right, follows through, or is a known mistake."""
+        if any(self.fits(value, right) for right in self.accepted(sheet)):
+            return self.verdict("right", f"{subject}: right.")
+        steps = self.earlier_steps(sheet)
+        slips = [f"`{name}`" for name, step in steps.items() if step.slipped]
+        if slips and any(self.fits(value, each) for each in self.accepted(sheet, follow=True)):
+            worked_from = f"{subject}: worked correctly from your {' and '.join(slips)}"
+            if sheet.may_follow(frozenset().union(*(step.origins for step in steps.values()))):
+                return self.verdict("follows", f"{worked_from}, so it earns its marks.")
+            return self.verdict(
+                "wrong",
+                f"{worked_from}, but most of the starting values do not come from your numbers, "
+                "so no marks follow through.",
+            )
+        if mistake := self.find_mistake(value, sheet, bool(slips)):
+            return self.verdict("wrong", f"{subject}: {explanation(mistake)}", 0, mistake.name)
+        return None
+
+    def find_mistake(self, value: Any, sheet: Sheet, after_slip: bool) -> KnownMistake | None:
+        for follow in (False, True) if after_slip else (False,):
+            for mistake in self.mistakes:
+                wrong_values = self.results(mistake.calculate, sheet, follow)
+                if any(self.fits(value, wrong) for wrong in wrong_values):
+                    return mistake
+        return None

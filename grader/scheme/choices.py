@@ -1,0 +1,41 @@
+"""Multiple choice, with a reason for every option."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from grader.scheme.part import Part
+from grader.scheme.sheet import Sheet
+from grader.verdicts import Verdict
+from lessonkit import diagnosis
+from lessonkit.compare import word
+
+
+@dataclass(eq=False)
+class Choice(Part):
+    _: KW_ONLY
+    right: str
+    why: dict[str, str]
+
+    def __post_init__(self) -> None:
+        self.right = word(self.right)
+        # Sorted, so that the order in the hand-out says nothing about the key.
+        self.why = dict(sorted((word(option), why) for option, why in self.why.items()))
+        if self.right not in self.why or len(self.why) < 2:
+            raise ValueError(f"{self.name}: `why` must explain the right option and the others")
+
+    def judge(self, sheet: Sheet) -> Verdict:
+        (reading,) = sheet.handle.read([self.name])
+        if problem := diagnosis.choice_problem(self.subject, reading, list(self.why)):
+            return self.verdict("wrong" if reading.attempted else "blank", problem)
+        picked = diagnosis.chosen(reading)
+        if picked == self.right:
+            return self.verdict("right", f"{self.subject}: right. {self.why[picked]}")
+        reason = f"{self.subject}: not “{picked}”. {self.why[picked]}"
+        return self.verdict("wrong", reason, mistake=f"chose “{picked}” for {self.name}")
+
+    def self_check(self, sheet: Sheet, practice: bool) -> dict[str, Any]:
+        key = {"right": self.right, "why": self.why} if practice else {}
+        return {"kind": "choice", "options": list(self.why), **key}
+
+    def worked(self, sheet: Sheet) -> str:
+        return f'`{self.name} = "{self.right}"`. {self.why[self.right]}'

@@ -1,0 +1,93 @@
+"""A question, and the two calls that end a hidden test."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from grader.scheme.part import Part
+from grader.scheme.sheet import NoWork, Sheet
+from grader.verdicts import Verdict, total
+from lessonkit.display import say
+from lessonkit.personal import Personal
+from lessonkit.probe import Probe
+
+
+@dataclass(eq=False)
+class Question:
+    parts: tuple[Part, ...]
+    numbers: Personal | None
+    given: Mapping[str, Any]
+    is_practice: bool = False
+    seconds: float = 0
+
+    @property
+    def points(self) -> float:
+        return 0 if self.is_practice else round(sum(part.points for part in self.parts), 6)
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(part.name for part in self.parts))
+
+    def judge(self, sheet: Sheet) -> list[Verdict]:
+        sheet.question = self
+        return [part.judge(sheet) for part in self.parts]
+
+
+def mark(
+    *parts: Part,
+    numbers: Personal | None = None,
+    given: Mapping[str, Any] | None = None,
+    seconds: float = 0,
+) -> float:
+    """Mark a graded question. `seconds` asks for more CPU time than the course's limit."""
+    return _receiver.get()(Question(parts, numbers, given or {}, seconds=seconds))
+
+
+def practice(*parts: Part, given: Mapping[str, Any] | None = None) -> None:
+    """Check an ungraded question, whose answers go into the hand-out for instant diagnosis."""
+    _receiver.get()(Question(parts, None, given or {}, is_practice=True))
+
+
+def question_in(source: str, filename: str) -> Question:
+    """Run a hidden test for the question that it states, marking nobody."""
+    found: list[Question] = []
+
+    def keep(question: Question) -> float:
+        found.append(question)
+        return 0.0
+
+    token = _receiver.set(keep)
+    try:
+        exec(compile(source, filename, "exec"), {"__name__": "hidden_test"})
+    finally:
+        _receiver.reset(token)
+    if len(found) != 1:
+        raise ValueError("a test cell must call scheme.mark or scheme.practice exactly once")
+    return found[0]
+
+
+def walk(questions: Iterable[Question], student_id: str = "") -> Iterator[tuple[Question, Sheet]]:
+    """Each question in turn, with a sheet that holds the true value of every step up to it."""
+    sheet = Sheet(NoWork(student_id))
+    for question in questions:
+        question.judge(sheet)
+        yield question, sheet
+
+
+@cache
+def _kernel_sheet() -> Sheet:
+    return Sheet(Probe.of_notebook())
+
+
+def _mark_in_kernel(question: Question) -> float:
+    sheet = _kernel_sheet()
+    vars(sheet).pop("student_id", None)  # An author may have typed another id since.
+    verdicts = question.judge(sheet)
+    out_of = sum(verdict.points for verdict in verdicts)
+    say(f"{total(verdicts):g} of {out_of:g}", [verdict.reason for verdict in verdicts])
+    return total(verdicts)
+
+
+_receiver: ContextVar[Callable[[Question], float]] = ContextVar("receiver", default=_mark_in_kernel)

@@ -1,0 +1,1 @@
+"""Simulated students, for trying the course out and for testing it."""

@@ -1,0 +1,113 @@
+"""A simulated student working down one notebook."""
+
+import random
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any, Literal
+
+from grader.course.master import Master
+from grader.course.outline import Cell, Role
+from grader.scheme.answers import Answer
+from grader.scheme.calculation import Calculation
+from grader.scheme.choices import Choice
+from grader.scheme.part import KnownMistake, Part, attempt
+from grader.scheme.plots import Mark, OnFigure
+from grader.scheme.question import walk
+from grader.scheme.sheet import ID_NAME, Sheet
+from grader.simulate import code
+from lessonkit.compare import is_number, rounded
+
+# What a student does with one part of a question.
+Deed = Literal["right", "slip", "blank"] | KnownMistake
+WRITTEN = "This is a simulated student's written answer, number {}."
+
+
+def answers(master: Master, student_id: str, decide: Callable[[Part], Deed]) -> dict[str, str]:
+    """Sources for the answer cells. Later steps are worked from the student's own earlier ones."""
+    sources = {ID_NAME: f"{ID_NAME} = {student_id!r}"}
+    own: dict[str, Any] = {}
+    cells = {cell.question: cell for cell in master.cells if cell.question}
+    for question, sheet in walk(cells, student_id):
+        deeds = {part: decide(part) for part in question.parts}
+        for cell in cells[question].answers:
+            if set(deeds.values()) != {"blank"}:
+                sources[cell.grade_id] = _source(cell, deeds, sheet, own)
+    return sources
+
+
+def random_answers(
+    master: Master, student_id: str, ability: float, chance: random.Random
+) -> dict[str, str]:
+    """Right, mistaken and blank work. `ability` is the chance of getting a part right."""
+    parts = [part for question in master.questions for part in question.parts]
+    gives_up = chance.random() > ability + 0.1
+    skipped = set(parts[int(len(parts) * chance.uniform(0.3, 0.9)) :] if gives_up else ())
+
+    def decide(part: Part) -> Deed:
+        if part in skipped:
+            return "blank"
+        if chance.random() < ability:
+            return "right"
+        return chance.choice(["slip", *part.mistakes])
+
+    sources = answers(master, student_id, decide)
+    for cell in master.cells:
+        if cell.role is Role.WRITTEN and not gives_up:
+            sources[cell.grade_id] = WRITTEN.format(chance.randrange(10**6))
+        elif cell.role is Role.ANSWER and not cell.names and chance.random() < ability:
+            sources[cell.grade_id] = f"# Simulated: {student_id}\n{cell.solution}"
+    return sources
+
+
+def _source(cell: Cell, deeds: dict[Part, Deed], sheet: Sheet, own: dict[str, Any]) -> str:
+    typed = all(isinstance(part, Answer | Choice) for part in deeds)
+    source = "" if typed else cell.solution
+    drawn = [part for part in deeds if isinstance(part, OnFigure)]
+    if any(deeds[part] != "right" or _rests_on(part, own) for part in drawn):
+        source += "\n" + _plot(drawn, deeds, sheet, own)
+    for part, deed in deeds.items():
+        if isinstance(part, Answer) and deed != "blank":
+            value = rounded(_calculate(part, deed, sheet, own), part.places)
+            if not part.fits(value, part.expected(sheet)):
+                own[part.name] = value
+            source += f"\n{part.name} = {code.literal(value)}"
+        elif isinstance(part, Choice) and deed != "blank":
+            wrong = random.Random(sheet.student_id + part.name).choice(
+                sorted(part.why.keys() - {part.right})
+            )
+            source += f"\n{part.name} = {part.right if deed == 'right' else wrong!r}"
+        elif deed == "blank" and part not in drawn:
+            source += f"\n{part.name} = ..."
+        elif not isinstance(deed, str) and part not in drawn:
+            source = code.with_function(source, part.name, deed.calculate)
+    return source.strip()
+
+
+def _rests_on(part: Part, own: dict[str, Any]) -> bool:
+    return isinstance(part, Calculation) and bool(own.keys() & set(part.inputs))
+
+
+def _plot(parts: list[OnFigure], deeds: dict[Part, Deed], sheet: Sheet, own: dict[str, Any]) -> str:
+    lines = ["plt.close('all')"]
+    for part in (each for each in parts if deeds[each] not in ("blank", "slip")):
+        if isinstance(part, Mark):
+            lines.append(code.sketch(part, _calculate(part, deeds[part], sheet, own)))
+        else:
+            lines.append("plt.xlabel('x'); plt.ylabel('y')")
+    return "\n".join([*lines, f"{parts[0].name} = plt.gcf()"])
+
+
+def _calculate(part: Calculation, deed: Deed, sheet: Sheet, own: dict[str, Any]) -> Any:
+    if isinstance(deed, str) and not _rests_on(part, own):
+        value = part.expected(sheet)
+    else:
+        inputs = [deepcopy(own[name] if name in own else sheet.true(name)) for name in part.inputs]
+        value = attempt(part.reference if isinstance(deed, str) else deed.calculate, inputs)
+    value = part.expected(sheet) if value is ... else value
+    return _slipped(value) if deed == "slip" else value
+
+
+def _slipped(value: Any) -> Any:
+    if isinstance(value, list) and value:
+        return [*value[:-1], _slipped(value[-1])]
+    return value + 1 if is_number(value) else value

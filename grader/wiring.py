@@ -1,0 +1,42 @@
+"""Plugging the workbook into nbgrader. Plugins are given by name, so this imports none of them."""
+
+import os
+import sys
+from pathlib import Path
+
+from traitlets.config import Config
+
+STOCK = "nbgrader.preprocessors"
+
+
+def plug_in(c: Config, config_file: str) -> None:
+    root = Path(config_file).resolve().parent
+    c.CourseDirectory.root = str(root)
+    # The course's own solutions_lib and lessonkit come before any installed copy.
+    if str(root) not in sys.path[:1]:
+        sys.path.insert(0, str(root))
+    # nbgrader runs `alembic` to create a gradebook, also when the environment is not activated.
+    programs = str(Path(sys.executable).parent)
+    if programs not in os.get_exec_path():
+        os.environ["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
+
+    c.GenerateAssignment.preprocessors = [
+        f"{STOCK}.LockCells",
+        "grader.release.stubs.StubSolutions",
+        f"{STOCK}.ClearOutput",
+        f"{STOCK}.CheckCellMetadata",
+        "grader.release.handout.AddHandoutFiles",
+        # It looks ahead, so that a leak is refused before the gradebook is changed.
+        "grader.release.leaks.RefuseLeaks",
+        f"{STOCK}.ComputeChecksums",
+        "grader.release.cells.UpdateCells",
+        "grader.release.stubs.HideTests",
+        f"{STOCK}.ComputeChecksums",
+    ]
+    c.Autograde.exporter_class = "grader.judge.plugin.SubmissionExporter"
+    c.Autograde.sanitize_preprocessors = ["grader.judge.plugin.GradeSubmission"]
+    c.Autograde.autograde_preprocessors = []
+    c.GenerateFeedback.exporter_class = "grader.feedback.plugin.FeedbackExporter"
+    c.GenerateFeedback.preprocessors = []
+    # nbgrader skips whatever has a folder already, though its source may have changed since.
+    c.GenerateAssignment.force = c.Autograde.force = c.GenerateFeedback.force = True

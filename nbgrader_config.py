@@ -1,0 +1,19 @@
+from grader.wiring import plug_in
+
+c = get_config()
+
+c.CourseDirectory.course_id = "supervised-learning"
+
+# What a student's code may use; docs/limits.md explains each.
+c.Limits.cpu_seconds = 10
+c.Limits.wall_seconds = 60
+c.Limits.notebook_seconds = 300
+c.Limits.memory_mb = 1024
+c.Limits.output_kb = 100
+c.Limits.files_mb = 50
+c.Limits.processes = 0
+
+# True runs students' code with no sandbox, able to do whatever you can.
+c.Limits.trust_submissions = False
+
+plug_in(c, __file__)
