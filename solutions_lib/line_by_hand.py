@@ -1,0 +1,101 @@
+"""The steps by which a least-squares line is worked on paper, in exact fractions."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from lessonkit.compare import rounded
+from solutions_lib.exact import fraction, fractions, solve
+
+Column = Sequence[float]
+
+
+def total(values: Column) -> Fraction:
+    return sum(fractions(values), Fraction())
+
+
+def sum_of_products(x: Column, y: Column) -> Fraction:
+    return sum((a * b for a, b in zip(fractions(x), fractions(y), strict=True)), Fraction())
+
+
+def sum_of_squares(x: Column) -> Fraction:
+    return sum_of_products(x, x)
+
+
+def slope_from_sums(n: int, sum_x: float, sum_y: float, sum_xy: float, sum_xx: float) -> Fraction:
+    """(nΣxy − ΣxΣy) / (nΣx² − (Σx)²)."""
+    x, y, xy, xx = fractions([sum_x, sum_y, sum_xy, sum_xx])
+    return (n * xy - x * y) / (n * xx - x * x)
+
+
+def intercept_from_sums(n: int, sum_x: float, sum_y: float, slope: float) -> Fraction:
+    """The intercept that puts the line through the means: (Σy − slope·Σx) / n."""
+    return (fraction(sum_y) - fraction(slope) * fraction(sum_x)) / n
+
+
+def predict(intercept: float, slope: float, x: float) -> Fraction:
+    return fraction(intercept) + fraction(slope) * fraction(x)
+
+
+def deviations(values: Column) -> list[Fraction]:
+    mean = total(values) / len(values)
+    return [value - mean for value in fractions(values)]
+
+
+def slope_from_deviations(dx: Column, dy: Column) -> Fraction:
+    return sum_of_products(dx, dy) / sum_of_squares(dx)
+
+
+def intercept_equation(x: Column, y: Column) -> list[Fraction]:
+    """[n, Σx, Σy], from setting the derivative with respect to the intercept to zero."""
+    return [Fraction(len(x)), total(x), total(y)]
+
+
+def slope_equation(x: Column, y: Column) -> list[Fraction]:
+    """[Σx, Σx², Σxy], from setting the derivative with respect to the slope to zero."""
+    return [total(x), sum_of_squares(x), sum_of_products(x, y)]
+
+
+def eliminate(first: Column, second: Column) -> list[Fraction]:
+    """[intercept, slope] from two equations, each [p, q, r] for p·intercept + q·slope = r."""
+    rows = fractions(first), fractions(second)
+    return solve([row[:2] for row in rows], [row[2] for row in rows])
+
+
+def sse_gradient(x: Column, y: Column, intercept: float, slope: float) -> list[Fraction]:
+    """The derivatives of the sum of squared errors, with respect to the intercept and the slope."""
+    errors = [predict(intercept, slope, a) - fraction(b) for a, b in zip(x, y, strict=True)]
+    return [
+        2 * sum(errors, Fraction()),
+        2 * sum((e * fraction(a) for e, a in zip(errors, x)), Fraction()),
+    ]
+
+
+def show_total(values: Column) -> str:
+    return " + ".join(f"{value:g}" for value in values)
+
+
+def show_products(x: Column, y: Column) -> str:
+    return " + ".join(f"{a:g} × {b:g}" for a, b in zip(x, y))
+
+
+def show_squares(x: Column) -> str:
+    return show_products(x, x)
+
+
+def show_elimination(first: Column, second: Column) -> str:
+    (p, q, r), (s, t, u) = first, second
+    return (
+        f"Take {s:g} × the first equation from {p:g} × the second: "
+        f"{p * t - s * q:g} × slope = {p * u - s * r:g}. "
+        f"Then the first gives intercept = ({r:g} − {q:g} × slope) / {p:g}."
+    )
+
+
+def eliminate_rounding(places: int) -> Callable[[Column, Column], list[float]]:
+    """Elimination as it goes when the slope is rounded before it is put back."""
+
+    def solution(first: Column, second: Column) -> list[float]:
+        slope = rounded(float(eliminate(first, second)[1]), places)
+        return [(first[2] - first[1] * slope) / first[0], slope]
+
+    return solution

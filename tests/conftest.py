@@ -1,0 +1,33 @@
+import os
+import shutil
+from functools import cache
+
+import pytest
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from grader.judge.notebook import Grader
+from tests.courses import make_course
+from tests.support import COURSE
+
+
+@pytest.fixture(scope="session")
+def nursery():
+    with COURSE.nursery("if available") as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def grader_for(nursery):
+    return cache(lambda unit: Grader(COURSE, unit, nursery))
+
+
+@pytest.fixture(scope="session")
+def released_course(tmp_path_factory):
+    return make_course(tmp_path_factory.mktemp("released") / "course")
+
+
+@pytest.fixture
+def course(released_course, tmp_path):
+    """The folder of a course with one released unit and no students."""
+    return shutil.copytree(released_course, tmp_path / "course")
