@@ -4,6 +4,12 @@ c = get_config()
 
 c.CourseDirectory.course_id = "supervised-learning"
 
+# Due dates, and the times in an LMS's files, are read in this zone, such as "America/Chicago".
+c.Deadlines.time_zone = "UTC"
+# Each day begun after the grace period costs this percentage of a unit's full marks.
+c.Deadlines.grace_minutes = 15
+c.Deadlines.percent_per_day = 10
+
 # What a student's code may use; docs/limits.md explains each.
 c.Limits.cpu_seconds = 10
 c.Limits.wall_seconds = 60

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from grader.commands import authoring, grading, returning
+from grader.commands import authoring, grading, returning, term
 from grader.errors import WorkbookError
 
 
@@ -40,8 +40,16 @@ for command in (
     authoring.lab,
     authoring.release,
     authoring.simulate,
+    term.roster,
+    term.due,
+    term.extend,
+    term.collect,
     grading.grade,
-    grading.mark,
+    term.status,
+    term.accept,
     returning.feedback,
+    returning.export,
+    returning.report,
+    grading.mark,
 ):
     workbook.add_command(command)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from grader.collect import RECEIPT_FILE
+
 STOCK = "nbgrader.preprocessors"
 
 
@@ -38,5 +40,10 @@ def plug_in(c: Config, config_file: str) -> None:
     c.Autograde.autograde_preprocessors = []
     c.GenerateFeedback.exporter_class = "grader.feedback.plugin.FeedbackExporter"
     c.GenerateFeedback.preprocessors = []
+    c.ExportApp.plugin_class = "grader.export.plugin.GradesExport"
+    c.Exchange.setdefault("root", str(root / "exchange"))
+    c.ExchangeFactory.release_feedback = "grader.feedback.exchange.ReleaseFeedback"
+    # A receipt is ours to write, so `nbgrader collect` must not bring in a student's.
+    c.CourseDirectory.ignore.append(RECEIPT_FILE)
     # nbgrader skips whatever has a folder already, though its source may have changed since.
     c.GenerateAssignment.force = c.Autograde.force = c.GenerateFeedback.force = True

@@ -22,8 +22,10 @@ def write_pages(
         for master in course.masters(unit):
             page = feedback_page(course, master, standing, solutions)
             write_whole(folder / f"{master.name}.html", page.encode())
+        # From submitted/, so that a student whose work is unreadable can also be told why.
         for name in EXCHANGE_FILES:
-            if (kept := course.folder("autograded", standing.student, unit) / name).exists():
+            kept = course.folder("submitted", standing.student, unit) / name
+            if kept.is_file() and not kept.is_symlink():
                 write_whole(folder / name, kept.read_bytes())
             else:
                 (folder / name).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""nbgrader's gradebook, with one table of ours for what grading found besides the marks."""
+"""nbgrader's gradebook, with a few tables of ours for what it has no place for."""
 
 RESULTS_TABLE = "workbook_result"
 BUSY_SECONDS = 30

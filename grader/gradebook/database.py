@@ -4,24 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from nbgrader.api import Gradebook
-from sqlalchemy import Boolean, Column, Connection, MetaData, String, Table
+from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
 from grader.course.course import Course
+from grader.deadlines.policy import Deadlines
+from grader.deadlines.schedule import Schedule
 from grader.errors import WorkbookError
-from grader.gradebook import BUSY_SECONDS, RESULTS_TABLE
-
-# It lives beside the marks, so that one transaction writes both.
-RESULTS = Table(
-    RESULTS_TABLE,
-    MetaData(),
-    Column("unit", String, primary_key=True),
-    Column("student", String, primary_key=True),
-    Column("work", String, nullable=False),
-    Column("course", String, nullable=False),
-    Column("readable", Boolean, nullable=False),
-    Column("result", String, nullable=False),
-)
+from grader.gradebook import BUSY_SECONDS
+from grader.gradebook.tables import OURS
 
 
 @contextmanager
@@ -29,7 +20,7 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
     url = f"sqlite:///{course.gradebook_file}?timeout={BUSY_SECONDS}"
     try:
         with Gradebook(url, course.id) as gradebook:
-            RESULTS.create(gradebook.engine, checkfirst=True)
+            OURS.create_all(gradebook.engine)
             yield gradebook
     except OperationalError as error:
         raise WorkbookError(
@@ -42,4 +33,10 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
 def connect(course: Course) -> Iterator[Connection]:
     """For work on a whole class: nbgrader's own methods query and commit row by row."""
     with open_gradebook(course) as gradebook, gradebook.engine.connect() as connection:
+        connection.info["course"] = course
         yield connection
+
+
+def schedule_of(database: Connection, unit: str) -> Schedule:
+    """A unit's deadlines, under the late policy of the course that `connect` was given."""
+    return Schedule(database, Deadlines.of(database.info["course"]), unit)

@@ -1,24 +1,28 @@
 """Where each student stands in a unit: their marks, and whether those are final."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, select
 
+from grader.collect.receipt import receipt_in
 from grader.course.course import Course
 from grader.course.files import fingerprint
-from grader.gradebook.database import RESULTS
-from grader.gradebook.writer import (
+from grader.gradebook.database import schedule_of
+from grader.gradebook.tables import (
     ASSIGNMENTS,
     CELLS,
     COMMENTS,
     GRADES,
     NOTEBOOKS,
+    RESULTS,
     STUDENTS,
     SUBMISSIONS,
     SUBMITTED,
+    rows_for,
 )
 from grader.judge.pending import clashes
 from grader.verdicts import Result
@@ -46,17 +50,24 @@ class Standing:
     scores: dict[CellKey, float | None] = field(default_factory=dict)
     overridden: set[CellKey] = field(default_factory=set)
     comments: dict[CellKey, str] = field(default_factory=dict)
+    # With any extension.
+    deadline: datetime | None = None
+    days_late: int = 0
     penalty: float = 0
     flagged: bool = False
     # For each notebook, the id in Formgrader's address for it.
     formgrader_ids: dict[str, str] = field(default_factory=dict)
 
     @property
+    def earned(self) -> float:
+        return round(sum(filter(None, self.scores.values())), 6)
+
+    @property
     def so_far(self) -> float | None:
         """The marks given so far, less any late penalty; None where nothing has been marked."""
         if self.status not in (Status.GRADED, Status.NEEDS_PERSON):
             return None
-        return round(max(0, sum(filter(None, self.scores.values())) - self.penalty), 6)
+        return round(max(0, self.earned - self.penalty), 6)
 
     @property
     def final(self) -> float | None:
@@ -76,17 +87,21 @@ def standings(
         enrolled = list(database.execute(select(STUDENTS.c.id)).scalars())
         submitters = set(course.submitters(unit))
     found = {student: Standing(student, unit) for student in sorted({*enrolled, *submitters})}
+    # The policy may have been edited, or a date changed in Formgrader, since the last grading.
+    schedule = schedule_of(database, unit)
+    schedule.charge(only)
+    database.commit()
     _read_marks(database, unit, found, only)
-    results = select(RESULTS).where(
-        RESULTS.c.unit == unit, *([RESULTS.c.student == only] if only else [])
-    )
+    lateness_matters = schedule.due and schedule.policy.percent_per_day
     graded_work = {}
-    for row in database.execute(results):
+    for row in database.execute(rows_for(RESULTS, unit, only)):
         if row.student in found:
             found[row.student].result = msgspec.json.decode(row.result, type=Result)
             graded_work[row.student] = row.work
     clashing = {} if only else clashes(course, submitters)
     for student, standing in found.items():
+        standing.deadline = schedule.deadline(student)
+        standing.days_late = schedule.days_late.get(student, 0)
         folder = course.folder("submitted", student, unit)
         if student in clashing:
             standing.status, standing.reasons = Status.UNGRADED, [clashing[student]]
@@ -94,6 +109,9 @@ def standings(
             standing.status = Status.UNGRADED
             standing.reasons = ["the work is new or has changed; run `workbook grade`"]
         elif standing.result:
+            if lateness_matters and not standing.result.timestamp:
+                receipt = receipt_in(folder)
+                standing.reasons += [receipt.doubt] if receipt and receipt.doubt else []
             _settle(standing, standing.result)
     return found
 

@@ -1,44 +1,44 @@
 """Recording a student's result in one transaction, keeping what markers have entered."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 import msgspec
-from nbgrader import api
-from sqlalchemy import Connection, Table, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.dialects.sqlite import insert
 
 from grader.course.master import Master
 from grader.errors import WorkbookError
-from grader.gradebook.database import RESULTS
+from grader.gradebook.database import schedule_of
+from grader.gradebook.tables import (
+    ALIASES,
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    POINTS,
+    RESULTS,
+    STUDENTS,
+    SUBMISSIONS,
+    SUBMITTED,
+    TYPED,
+    notebooks_of,
+    upsert,
+)
 from grader.verdicts import Mark, Result
 
-ASSIGNMENTS, NOTEBOOKS, CELLS, POINTS, STUDENTS, SUBMISSIONS, SUBMITTED, GRADES, COMMENTS = (
-    model.__table__
-    for model in (
-        api.Assignment, api.Notebook, api.BaseCell, api.GradeCell, api.Student,
-        api.SubmittedAssignment, api.SubmittedNotebook, api.Grade, api.Comment,
-    )
-)  # fmt: skip
-
-
-def _upsert(table: Table, keys: list[str], changing: list[str]) -> Any:
-    statement = insert(table)
-    changes = {column: statement.excluded[column] for column in changing}
-    return statement.on_conflict_do_update(index_elements=keys, set_=changes)
-
-
 ENROL = insert(STUDENTS).on_conflict_do_nothing()
-SAVE_SUBMISSION = _upsert(SUBMISSIONS, ["assignment_id", "student_id"], ["timestamp"]).returning(
+SAVE_SUBMISSION = upsert(SUBMISSIONS, ["assignment_id", "student_id"], ["timestamp"]).returning(
     SUBMISSIONS.c.id
 )
-SAVE_NOTEBOOK = _upsert(SUBMITTED, ["notebook_id", "assignment_id"], ["notebook_id"]).returning(
+SAVE_NOTEBOOK = upsert(SUBMITTED, ["notebook_id", "assignment_id"], ["notebook_id"]).returning(
     SUBMITTED.c.id
 )
-SAVE_GRADES = _upsert(GRADES, ["cell_id", "notebook_id"], ["auto_score", "needs_manual_grade"])
-SAVE_COMMENTS = _upsert(COMMENTS, ["cell_id", "notebook_id"], ["auto_comment"])
-SAVE_RESULT = _upsert(RESULTS, ["unit", "student"], ["work", "course", "readable", "result"])
+SAVE_GRADES = upsert(GRADES, ["cell_id", "notebook_id"], ["auto_score", "needs_manual_grade"])
+SAVE_COMMENTS = upsert(COMMENTS, ["cell_id", "notebook_id"], ["auto_comment"])
+SAVE_RESULT = upsert(RESULTS, ["unit", "student"], ["work", "course", "readable", "result"])
 STORED_RESULT = select(RESULTS.c.result).where(
     RESULTS.c.unit == bindparam("unit"), RESULTS.c.student == bindparam("student")
 )
@@ -92,11 +92,15 @@ class Writer:
             (r.name, r.cell): r.cell_id for r in rows if r.type in ("SolutionCell", "TaskCell")
         }
         self._enrolled = {row.id: row for row in database.execute(select(STUDENTS))}
+        self._aliases = defaultdict(list)
+        for alias in database.execute(select(ALIASES).where(ALIASES.c.kind == TYPED)):
+            self._aliases[alias.student].append(alias.value)
+        self._schedule = schedule_of(database, unit)
 
     def aliases(self, student: str) -> frozenset[str]:
         row = self._enrolled.get(student)
         known = [row.lms_user_id, row.email, (row.email or "").partition("@")[0]] if row else []
-        return frozenset(filter(None, [student, *known]))
+        return frozenset(filter(None, [student, *known, *self._aliases[student]]))
 
     def record(self, result: Result) -> Change:
         run = self._database.execute
@@ -112,6 +116,7 @@ class Writer:
                 result.marks[name] = {key: Mark(None, answer=m.answer) for key, m in marks.items()}
         else:
             self._save_marks(result, before)
+            self._schedule.charge(result.student)
         row = {"unit": result.unit, "student": result.student, "work": result.work}
         row["course"] = "" if result.course_at_fault else result.course
         run(
@@ -176,14 +181,14 @@ def withdraw(database: Connection, unit: str, student: str) -> None:
     database.commit()
 
 
+def lower_flag(database: Connection, unit: str, student: str) -> None:
+    theirs = SUBMITTED.update().where(SUBMITTED.c.id.in_(notebooks_of(unit, student)))
+    database.execute(theirs.values(flagged=False))
+
+
 def _clear_marks(database: Connection, unit: str, student: str) -> None:
-    theirs = (
-        select(SUBMITTED.c.id)
-        .select_from(SUBMITTED.join(SUBMISSIONS).join(ASSIGNMENTS))
-        .where(ASSIGNMENTS.c.name == unit, SUBMISSIONS.c.student_id == student)
-    )
     waiting = GRADES.c.needs_manual_grade | GRADES.c.manual_score.is_(None)
-    grades = GRADES.update().where(GRADES.c.notebook_id.in_(theirs))
+    grades = GRADES.update().where(GRADES.c.notebook_id.in_(notebooks_of(unit, student)))
     database.execute(grades.values(auto_score=None, needs_manual_grade=waiting))
 
 

@@ -1,0 +1,3 @@
+"""From a download or the exchange to submitted/."""
+
+RECEIPT_FILE = ".receipt.json"

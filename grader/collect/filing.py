@@ -1,0 +1,128 @@
+"""Putting attempts on disk: the latest in submitted/, and the others where they are kept."""
+
+import shutil
+import tempfile
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+from grader.collect.attempt import Attempt, Files
+from grader.collect.entries import safe_path
+from grader.collect.receipt import Receipt, receipt_in
+from grader.collect.sources import time_of
+from grader.course.course import Course
+from grader.course.files import fingerprint, write_whole
+from grader.judge.submission import TIMESTAMP_FILE
+from grader.lms.moodle import Moodle
+
+SHORT_DIGEST = 10
+
+
+class Outcome(StrEnum):
+    NEW = "new"
+    REPLACED = "updated"
+    UNCHANGED = "unchanged"
+    EARLIER = "earlier"
+
+
+def set_time(folder: Path, time: datetime | None) -> None:
+    if time:
+        write_whole(folder / TIMESTAMP_FILE, f"{time:%Y-%m-%d %H:%M:%S.%f} UTC".encode())
+
+
+def unmatched_folder(course: Course, unit: str) -> Path:
+    return course.root / "unmatched" / unit
+
+
+class Cabinet:
+    """Each folder carries its own receipt, so a run that is cut short can simply be repeated."""
+
+    def __init__(self, course: Course, unit: str) -> None:
+        self._course, self._unit = course, unit
+
+    def current(self, student: str) -> Receipt | None:
+        return receipt_in(self._course.folder("submitted", student, self._unit))
+
+    def file(self, student: str, attempt: Attempt, files: Files, insist: bool) -> Outcome:
+        """With `insist`, this attempt counts even if another is later."""
+        folder = self._course.folder("submitted", student, self._unit)
+        new, old = attempt.receipt, self.current(student)
+        kept = self._course.folder("attempts", student, self._unit)
+        if not folder.exists():
+            self._write(folder, new, files)
+            return Outcome.NEW
+        old_time = time_of(folder)
+        is_same = old and (old.label, old.digest, old.order) == (new.label, new.digest, new.order)
+        if new.route == Moodle.name and new.time:
+            # Other files had this very time, so the worksheet is older than the zip.
+            had_it = any(kept.glob(_folder_name(new.time, "*")))
+            new.time = None if had_it or (new.time == old_time and not is_same) else new.time
+        if old and is_same:
+            return self._correct_time(folder, old, new)
+        was_superseded = any(kept.glob(f"*-{new.digest[:SHORT_DIGEST]}"))
+        is_later = _is_later(new, old, old_time)
+        if not insist and (is_later is False or (is_later is None and was_superseded)):
+            place = kept / _folder_name(new.time, new.digest)
+            if not place.exists() and (new.time or not was_superseded):
+                self._write(place, new, files)
+            return Outcome.EARLIER
+        if is_later is None and not insist and (not old or old.route != new.route):
+            attempt.notes.append(
+                "no time tells whether it is later than the work it replaces, now in attempts/"
+            )
+        place = kept / _folder_name(old_time, old.digest if old else fingerprint([folder]))
+        self._write(folder, new, files, displaced=place)
+        return Outcome.REPLACED
+
+    def set_aside(self, attempt: Attempt, files: Files) -> Path:
+        place = self._aside(attempt.receipt)
+        if not place.exists():
+            self._write(place, attempt.receipt, files)
+        return place
+
+    def clear_aside(self, receipt: Receipt) -> None:
+        """Once an attempt is filed, its copy in unmatched/ has done its job."""
+        shutil.rmtree(self._aside(receipt), ignore_errors=True)
+
+    def _aside(self, receipt: Receipt) -> Path:
+        label = safe_path(receipt.label.replace("/", "_"))[:50].strip(". ")
+        return unmatched_folder(self._course, self._unit) / f"{label}-{receipt.digest[:6]}"
+
+    def _correct_time(self, folder: Path, old: Receipt, new: Receipt) -> Outcome:
+        """A mended time zone or a newer worksheet moves a time, unless it was set by hand."""
+        if not new.time or new.time == old.time or time_of(folder) != old.time:
+            return Outcome.UNCHANGED
+        set_time(folder, new.time)
+        new.save(folder)
+        return Outcome.REPLACED
+
+    def _write(
+        self, folder: Path, receipt: Receipt, files: Files, displaced: Path | None = None
+    ) -> None:
+        with tempfile.TemporaryDirectory(prefix=".staging-", dir=self._course.root) as staging:
+            draft = Path(staging, "work")
+            for name, content in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+            receipt.save(draft)
+            set_time(draft, receipt.time)
+            if displaced:
+                while displaced.exists():
+                    displaced = displaced.with_name(f"again-{displaced.name}")
+                displaced.parent.mkdir(parents=True, exist_ok=True)
+                folder.rename(displaced)
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(folder)
+
+
+def _is_later(new: Receipt, old: Receipt | None, old_time: datetime | None) -> bool | None:
+    """None where nothing tells."""
+    if new.time and old_time and new.time != old_time:
+        return new.time > old_time
+    if old and new.order and old.order and new.order != old.order:
+        return new.order > old.order
+    return None
+
+
+def _folder_name(time: datetime | None, digest: str) -> str:
+    return f"{f'{time:%Y-%m-%dT%H%M%S}Z' if time else 'undated'}-{digest[:SHORT_DIGEST]}"

@@ -1,0 +1,76 @@
+"""The course's clock and its late policy."""
+
+import math
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from traitlets import Float, TraitError, Unicode
+from traitlets.config import Configurable
+
+from grader.course.course import CONFIG_FILE, Course
+from grader.errors import WorkbookError
+
+
+class Deadlines(Configurable):
+    """Set these in nbgrader_config.py, as `c.Deadlines.<name>`."""
+
+    time_zone = Unicode("UTC", help="The zone of due dates and of an LMS's times.").tag(config=True)
+    grace_minutes = Float(0, min=0, max=10**6, help="Lateness that is free.").tag(config=True)
+    percent_per_day = Float(
+        0, min=0, max=100, help="The share of a unit's full marks lost for each day begun."
+    ).tag(config=True)
+
+    @classmethod
+    def of(cls, course: Course) -> "Deadlines":
+        settings = cls.class_trait_names(config=True)
+        if unknown := course.config.Deadlines.keys() - settings:
+            raise WorkbookError(
+                f"Mend {CONFIG_FILE}: c.Deadlines has {', '.join(settings)}, not {min(unknown)}."
+            )
+        try:
+            policy = cls(config=course.config)
+            ZoneInfo(policy.time_zone)
+        except TraitError as error:
+            raise WorkbookError(f"Mend c.Deadlines in {CONFIG_FILE}: {error}") from error
+        except (KeyError, ValueError, OSError) as error:
+            raise WorkbookError(
+                f"“{policy.time_zone}” is not a time zone. Set c.Deadlines.time_zone in "
+                f"{CONFIG_FILE} to a name such as Europe/London."
+            ) from error
+        return policy
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def local(self, utc: datetime) -> datetime:
+        return utc.replace(tzinfo=UTC).astimezone(self.zone)
+
+    def utc(self, time: datetime) -> datetime:
+        """A time with no zone is read on the course's clock."""
+        return time.replace(tzinfo=time.tzinfo or self.zone).astimezone(UTC).replace(tzinfo=None)
+
+    def show(self, utc: datetime) -> str:
+        return f"{self.local(utc):%a %Y-%m-%d %H:%M %Z}"
+
+    def days_after(self, utc: datetime, days: float) -> datetime:
+        """The same time on the course's clock, also across a daylight-saving change."""
+        return self.utc(self.local(utc) + timedelta(days=days))
+
+    def days_late(self, handed_in: datetime | None, deadline: datetime | None) -> int:
+        """Days begun on the course's clock, so that one may last 23 or 25 hours."""
+        if not handed_in or not deadline:
+            return 0
+        handed_in = handed_in.replace(microsecond=0) - timedelta(minutes=self.grace_minutes)
+        if handed_in <= deadline:
+            return 0
+        # Python subtracts two times of one zone by their clock faces.
+        return max(1, math.ceil((self.local(handed_in) - self.local(deadline)) / timedelta(days=1)))
+
+    def penalty(self, days_late: int, full_marks: float) -> float:
+        """A share of the marks on offer, so that no later hand mark can put it out of date."""
+        return round(full_marks * min(100, days_late * self.percent_per_day) / 100, 6)
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)

@@ -1,0 +1,3 @@
+"""Grades as files. Only a final mark is ever written as one."""
+
+EXPORTS = "exports"

@@ -1,0 +1,48 @@
+"""The plain CSV: a row a student and a column a unit."""
+
+from collections.abc import Iterable, Iterator
+
+from sqlalchemy import Connection
+
+from grader.course.course import Course
+from grader.export import EXPORTS
+from grader.gradebook.people import People
+from grader.gradebook.standing import Standing, Status, standings
+from grader.lms.table import Cell, write_table
+from grader.wording import counted
+
+GRADES_FILE = f"{EXPORTS}/grades.csv"
+
+
+def export_summary(course: Course, database: Connection, units: list[str]) -> Iterator[str]:
+    people = People(course, database)
+    marks: dict[str, dict[str, tuple[float | None, Status]]] = {}
+    unsettled = 0
+    for unit in units:
+        everyone = standings(course, database, unit).values()
+        unsettled += len(not_final(everyone))
+        for standing in everyone:
+            marks.setdefault(standing.student, {})[unit] = standing.final, standing.status
+    rows: list[list[Cell]] = [
+        ["id", "last_name", "first_name", "email", *units, "total", *(f"{u} status" for u in units)]
+    ]
+    for student in sorted(marks):
+        finals, statuses = zip(*(marks[student].get(u, (None, Status.MISSING)) for u in units))
+        # A sum that left out unfinished work would count it as a zero.
+        has_total = set(statuses) - {Status.MISSING} == {Status.GRADED}
+        total = sum(filter(None, finals)) if has_total else None
+        scores = [None if each is None else _number(each) for each in (*finals, total)]
+        rows.append([student, *people.details(student), *scores, *statuses])
+    # Without the byte-order mark, Excel garbles accents.
+    write_table(course.root / GRADES_FILE, rows, "utf-8-sig")
+    yield f"{GRADES_FILE}: {counted(len(marks), 'student')}, {counted(len(units), 'unit')}."
+    if unsettled:
+        yield f"  Left blank, as not final: {counted(unsettled, 'mark')}. See `workbook status`."
+
+
+def not_final(everyone: Iterable[Standing]) -> list[str]:
+    return [each.student for each in everyone if each.status not in (Status.GRADED, Status.MISSING)]
+
+
+def _number(score: float) -> float:
+    return int(score) if score == int(score) else round(score, 4)

@@ -1,0 +1,77 @@
+"""What each LMS must tell us about its files."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from grader.collect.receipt import Receipt
+from grader.deadlines.policy import Deadlines
+from grader.lms.plain import Roster
+from grader.lms.table import Row, Table, figure
+
+DECIMAL = r"\d+(?:[.,]\d+)?"
+
+
+@dataclass
+class GradeColumn:
+    header: str
+    title: str
+    # As the LMS wrote it, with its decimal mark. Empty where it gave none.
+    maximum: str = ""
+
+    def full_marks(self, ours: float) -> float:
+        theirs = re.fullmatch(DECIMAL, self.maximum) and float(self.maximum.replace(",", "."))
+        return theirs or ours
+
+    def spell(self, score: float) -> str:
+        return figure(score).replace(".", "," if "," in self.maximum else ".")
+
+
+@dataclass
+class Grade:
+    row: Row
+    score: str
+    comment: str
+
+
+class Lms(Roster, ABC):
+    # A path in its download. The groups `attempt` and `file` are the LMS's part and the student's.
+    download: re.Pattern[str]
+    # Whether its numbers for students, and so its sheet, belong to a single assignment.
+    sheet_per_assignment = False
+    how_to_upload_grades: str
+    how_to_upload_feedback: str
+
+    @abstractmethod
+    def receipts(
+        self, attempts: list[re.Match[str]], sheet: Table | None, policy: Deadlines
+    ) -> Iterator[Receipt]:
+        """One for each attempt, in order."""
+
+    @abstractmethod
+    def columns(self, sheet: Table) -> list[GradeColumn]: ...
+
+    def new_column(self, title: str, full_marks: float) -> GradeColumn | None:
+        """A column that the LMS will offer to create, if it can."""
+        return None
+
+    @abstractmethod
+    def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
+        """The rows of the file that it imports, with the header."""
+
+
+def grade_rows(kept: list[str], column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
+    """These columns of the LMS's own sheet, then the grade."""
+    rows = ([*(grade.row[header] for header in kept), grade.score] for grade in grades)
+    return [[*kept, column.header], *rows]
+
+
+def timed(receipt: Receipt, text: str, layout: str, policy: Deadlines) -> Receipt:
+    """The receipt with the time that is in a file's name."""
+    try:
+        receipt.time = policy.utc(datetime.strptime(text, layout))
+    except (ValueError, OverflowError):
+        receipt.doubt = "the time in its file's name cannot be read, so it may be late"
+    return receipt

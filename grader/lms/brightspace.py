@@ -1,0 +1,49 @@
+"""Brightspace: a zip of every attempt, named by person and time, and a grades CSV."""
+
+import re
+from collections.abc import Iterator
+
+from grader.collect.receipt import Receipt
+from grader.deadlines.policy import Deadlines
+from grader.lms.base import DECIMAL, Grade, GradeColumn, Lms, grade_rows, timed
+from grader.lms.table import Table
+
+END_OF_LINE = "End-of-Line Indicator"
+GRADE_COLUMN = re.compile(rf"(.*?) Points Grade\s*(?:<.*MaxPoints:({DECIMAL}).*>|<.*>)?")
+
+
+class Brightspace(Lms):
+    name = "brightspace"
+    id_headers = ("Username", "OrgDefinedId", "Email")
+    download = re.compile(
+        r"(?:^|/)(?P<attempt>(?P<user>\d+)-\d+ - (?P<who>[^/]+?) ?- "
+        r"(?P<time>[^/]{3,20}?\d{4}\s\d\d?[:_]?\d\d(?:\s?[AP]M)?))(?:/| - )(?P<file>.+)$"
+    )
+    how_to_upload_grades = "Grades > Enter Grades > Import (it may publish them at once)"
+    how_to_upload_feedback = "the assignment's Add Feedback Files"
+
+    def recognises(self, header: Table) -> bool:
+        return bool(header.among("OrgDefinedId", END_OF_LINE))
+
+    def receipts(
+        self, attempts: list[re.Match[str]], sheet: Table | None, policy: Deadlines
+    ) -> Iterator[Receipt]:
+        for match in attempts:
+            receipt = Receipt(self.name, match["attempt"], match["user"], name=match["who"])
+            receipt.return_prefix = f"{match['attempt']}/"
+            # The last two digits are the minutes; strptime alone would read 120 PM as 12:00.
+            time = re.sub(r"(\d\d?)[:_]?(\d\d)\s?([AP]M)?$", r"\1:\2\3", match["time"])
+            time = re.sub(r"^([A-Za-z]{3})[a-z]*\.?", r"\1", time)
+            clock = "%I:%M%p" if time.endswith("M") else "%H:%M"
+            yield timed(receipt, time, f"%b %d, %Y {clock}", policy)
+
+    def columns(self, sheet: Table) -> list[GradeColumn]:
+        matches = filter(None, map(GRADE_COLUMN.fullmatch, sheet.headers))
+        return [GradeColumn(match[0], match[1], match[2] or "") for match in matches]
+
+    def new_column(self, title: str, full_marks: float) -> GradeColumn:
+        return GradeColumn(f"{title} Points Grade", title)
+
+    def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
+        header, *rows = grade_rows(sheet.among("OrgDefinedId", "Username"), column, grades)
+        return [[*header, END_OF_LINE], *([*row, "#"] for row in rows)]

@@ -1,0 +1,74 @@
+"""Canvas: a flat zip whose names carry the user's number, and a gradebook with every assignment."""
+
+import re
+from collections.abc import Iterator
+
+from grader.collect.receipt import Receipt
+from grader.deadlines.policy import Deadlines
+from grader.lms.base import Grade, GradeColumn, Lms, grade_rows
+from grader.lms.table import Row, Table, figure
+
+IDENTITY = (
+    "Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Integration ID",
+    "Root Account", "Section",
+)  # fmt: skip
+POINTS_POSSIBLE = "Points Possible"
+ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+
+
+class Canvas(Lms):
+    name = "canvas"
+    id_headers = ("SIS Login ID", "SIS User ID", "ID", "Email")
+    download = re.compile(
+        r"(?:^|/)(?P<attempt>(?P<anonymous>(?:LATE_)?anon_[a-z0-9]{5})"
+        r"|[^/]*?_(?P<late>LATE_)?(?P<user>[1-9]\d*))"
+        r"_(?:(?P<attachment>[1-9]\d{0,17})_|(?=(?:text|link)\.html$))(?P<file>[^/]+)$",
+        re.I,
+    )
+    how_to_upload_grades = "Grades > Import"
+    how_to_upload_feedback = "the assignment's Re-Upload Submissions"
+
+    def recognises(self, header: Table) -> bool:
+        return len(header.among("ID", "Section")) == 2 and bool(header.among("Student", "LastName"))
+
+    def is_student(self, row: Row) -> bool:
+        name = row["Student"] or f"{row['LastName']}, {row['FirstName']}"
+        is_heading = not row["ID"] and name.strip(", ") in ("", POINTS_POSSIBLE)
+        return not is_heading and (name != "Student, Test" or bool(row["SIS User ID"]))
+
+    def lms_id(self, row: Row) -> str:
+        return row["ID"]
+
+    def receipts(
+        self, attempts: list[re.Match[str]], sheet: Table | None, policy: Deadlines
+    ) -> Iterator[Receipt]:
+        for match in attempts:
+            late = match["late"] or match["attempt"].startswith("LATE_")
+            prefix = f"{match['attempt']}_{match['attachment']}_"
+            yield Receipt(
+                self.name,
+                match["attempt"],
+                lms_id=match["user"] or "",
+                order=int(match["attachment"] or 0),
+                doubt="Canvas marks it late but gives no time" if late else "",
+                return_prefix=prefix if match["attachment"] else "",
+            )
+
+    def columns(self, sheet: Table) -> list[GradeColumn]:
+        points = [row for row in sheet.rows if row.first("Student", "LastName") == POINTS_POSSIBLE]
+        return [
+            GradeColumn(header, match[1], points[0][header] if points else "")
+            for header in sheet.headers
+            if (match := ASSIGNMENT.fullmatch(header))
+        ]
+
+    def new_column(self, title: str, full_marks: float) -> GradeColumn:
+        return GradeColumn(title, title, figure(full_marks))
+
+    def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
+        kept = sheet.among(*IDENTITY)
+        rows = grade_rows(kept, column, grades)
+        # Canvas takes a value in this row as the maximum, so only a new assignment gets one.
+        if column.header not in sheet.headers:
+            rows.insert(1, [f"    {POINTS_POSSIBLE}", *[""] * (len(kept) - 1), column.maximum])
+        return rows
