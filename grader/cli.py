@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from grader.commands import authoring, grading, returning, term
+from grader.commands import authoring, demo, grading, returning, term
 from grader.errors import WorkbookError
 
 
@@ -36,6 +36,7 @@ def workbook() -> None:
 
 
 for command in (
+    demo.demo,
     authoring.init,
     authoring.lab,
     authoring.release,

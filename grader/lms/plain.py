@@ -55,7 +55,7 @@ class Roster:
                 row,
                 # Brightspace puts # before an id, and a spreadsheet an apostrophe, to keep it text.
                 list(filter(None, (value.lstrip("#'") for value in row.values(*headers)))),
-                *map(_inert, _names(row)),
+                *_names(row),
                 _inert(row.first(*EMAILS)),
                 self.lms_id(row),
             )
@@ -65,13 +65,13 @@ class Roster:
 
 def _names(row: Row) -> tuple[str, str]:
     if row.values(*FIRST_NAMES, *LAST_NAMES):
-        return row.first(*FIRST_NAMES), row.first(*LAST_NAMES)
+        return _inert(row.first(*FIRST_NAMES)), _inert(row.first(*LAST_NAMES))
     whole = " ".join(row.first(*FULL_NAMES).split())
     if "," in whole:
         last, _, first = whole.partition(",")
     else:
         first, _, last = whole.rpartition(" ")
-    return first, last
+    return _inert(first), _inert(last)
 
 
 def _inert(text: str) -> str:

@@ -1,0 +1,86 @@
+"""The demo, which runs the other commands as an instructor would."""
+
+import shlex
+from contextlib import chdir
+from datetime import timedelta
+from pathlib import Path
+
+import click
+
+from grader.commands import here
+from grader.commands.grading import grade_units
+from grader.commands.shared import working_on
+
+
+@click.command()
+@click.argument("directory", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@click.option("--unit", "units", metavar="UNIT", multiple=True, help="Only this unit; repeatable.")
+@click.option("--students", default=30, show_default=True, type=click.IntRange(10, 10_000))
+def demo(directory: Path | None, units: tuple[str, ...], students: int) -> None:
+    """Take a simulated class through a term, in a scratch course.
+
+    DIR is a new temporary folder unless you name one. Only a folder that an earlier demo made is
+    replaced.
+    """
+    from grader.demo.scratch import scratch_course
+
+    root = scratch_course(directory, units)
+    click.echo(f"A scratch course for {students} simulated students is in {root}")
+    with chdir(root):
+        _run("release")
+        _hand_in(students)
+        _announce("grade")
+        course = here()
+        # The simulated students' code is our own, so a machine with no sandbox can run it.
+        grade_units(course, course.units(), confinement="if available")
+        _mark(students)
+        _run("feedback")
+        _run("export")
+        _run("export", "--to", "brightspace")
+        click.echo(
+            "\nEvery student and hand mark here is simulated. Graded notebooks are in autograded/,"
+            "\nfeedback pages in feedback/, marks in gradebook.db, and files to upload in exports/."
+            "\nA common mistake, a bad question and a copy are planted for the report to find."
+        )
+        _run("report")
+
+
+def _hand_in(size: int) -> None:
+    from grader.deadlines.policy import now
+    from grader.demo.cohort import simulated_class
+    from grader.demo.downloads import write_download, write_gradebook
+    from grader.report.questions import points_by_cell
+
+    course, students = here(), simulated_class(size)
+    units, gradebook = course.units(), Path("downloads/grades.csv")
+    full_marks = {unit: sum(points_by_cell(course.masters(unit)).values()) for unit in units}
+    write_gradebook(gradebook, students, full_marks)
+    _run("roster", str(gradebook))
+    for week, unit in enumerate(units):
+        due = now().replace(hour=17, minute=0) - timedelta(weeks=len(units) - week)
+        download = gradebook.with_name(f"{unit}.zip")
+        write_download(download, course.masters(unit), students, due)
+        _run("due", unit, f"{due:%Y-%m-%d}", f"{due:%H:%M}")
+        _run("collect", unit, str(download))
+
+
+def _mark(size: int) -> None:
+    from grader.demo.cohort import simulated_class
+    from grader.demo.marker import mark_by_simulation
+
+    with working_on(here()) as database:
+        marked = mark_by_simulation(database, simulated_class(size))
+    click.echo(f"\n{marked} written answers are given simulated hand marks, in place of yours.")
+
+
+def _announce(*words: str) -> None:
+    click.secho(f"\n$ workbook {shlex.join(words)}", bold=True)
+
+
+def _run(name: str, *arguments: str) -> None:
+    _announce(name, *arguments)
+    top = click.get_current_context().find_root()
+    assert isinstance(top.command, click.Group)
+    command = top.command.commands[name]
+    with command.make_context(name, list(arguments), top) as context:
+        command.invoke(context)

@@ -1,0 +1,1 @@
+"""A term in miniature, with a simulated class."""

@@ -1,0 +1,74 @@
+"""A simulated class, with a common mistake, a bad question and a copy planted in each unit."""
+
+import random
+from dataclasses import dataclass
+
+from grader.course.master import Master
+from grader.course.outline import Cell, Role
+from grader.scheme.answers import Answer
+from grader.scheme.choices import Choice
+from grader.scheme.part import KnownMistake, Part
+from grader.scheme.sheet import ID_NAME
+from grader.simulate.cohort import simulated_id
+from grader.simulate.student import WRITTEN, Deed, answers
+
+WEAKEST, STRONGEST = 0.3, 0.98
+MISTAKEN_SHARE = 0.45
+
+
+@dataclass(frozen=True)
+class Simulated:
+    number: int
+    # The chance of getting a part right, and the place in the class from 0 up to 1.
+    ability: float
+    rank: float
+
+    @property
+    def id(self) -> str:
+        return simulated_id(self.number)
+
+
+def simulated_class(size: int) -> list[Simulated]:
+    ranks = [place / (size - 1) for place in random.Random(size).sample(range(size), size)]
+    return [
+        Simulated(number, STRONGEST - (STRONGEST - WEAKEST) * (1 - rank) ** 2.5, rank)
+        for number, rank in enumerate(ranks, start=1)
+    ]
+
+
+class Plants:
+    """What the report should find in one notebook. They are chosen from any master alike."""
+
+    def __init__(self, master: Master, students: list[Simulated]) -> None:
+        self._master = master
+        parts = {cell: cell.question.parts for cell in master.marked if cell.question}
+        # A simulated slip spoils a typed answer, but not a function.
+        typed = [c for c in parts if all(isinstance(part, Answer | Choice) for part in parts[c])]
+        self.bad_question: Cell | None = typed[-1] if typed else None
+        tested = [part for cell in parts if cell is not self.bad_question for part in parts[cell]]
+        self._tempting = next((part for part in tested if part.mistakes), None)
+        self.mistake: KnownMistake | None = self._tempting.mistakes[0] if self._tempting else None
+        by_rank = sorted(students, key=lambda student: student.rank)
+        self.copier, self.copied = by_rank[len(students) // 4], by_rank[-1]
+
+    def answers_of(self, student: Simulated) -> dict[str, str]:
+        author = self.copied if student is self.copier else student
+        chance = random.Random(f"{author.id}/{self._master.name}")
+        sources = answers(self._master, author.id, lambda part: self._deed(part, author, chance))
+        for cell in self._master.cells:
+            if cell.role is Role.WRITTEN:
+                sources[cell.grade_id] = WRITTEN.format(student.number)
+            elif cell.role is Role.ANSWER and not cell.names and chance.random() < author.ability:
+                sources[cell.grade_id] = f"# Simulated\n{cell.solution}"
+        return sources | {ID_NAME: f"{ID_NAME} = {student.id!r}"}
+
+    def _deed(self, part: Part, student: Simulated, chance: random.Random) -> Deed:
+        bad = self.bad_question and self.bad_question.question
+        if bad and part in bad.parts:
+            # It misleads those who know the most.
+            return "slip" if chance.random() < student.rank else "right"
+        if self.mistake and part is self._tempting and chance.random() < MISTAKEN_SHARE:
+            return self.mistake
+        if chance.random() < student.ability:
+            return "right"
+        return chance.choice(["slip", "blank", *part.mistakes])
