@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from solutions_lib.error_measures import mse
 from solutions_lib.exact import fraction
 from solutions_lib.inputs import Floats, paired
-from solutions_lib.least_squares import exact_line, fit_line
+from solutions_lib.least_squares import exact_line, fit_line, fit_polynomial
 
 # (training features, training targets, test features) -> predictions for the test rows
 Model = Callable[[Floats, Floats, Floats], ArrayLike]
@@ -37,6 +37,13 @@ def line_model(x_train: Floats, y_train: Floats, x_test: Floats) -> Floats:
 def mean_model(x_train: Floats, y_train: Floats, x_test: Floats) -> Floats:
     """Predict the mean of the training targets, whatever the features."""
     return np.full(len(x_test), y_train.mean())
+
+
+def polynomial_model(degree: int) -> Model:
+    """Predict with the least-squares polynomial of this degree."""
+    return lambda x_train, y_train, x_test: np.polyval(
+        fit_polynomial(x_train, y_train, degree)[::-1], x_test
+    )
 
 
 def fold_rows(n: int, k: int) -> list[list[int]]:
