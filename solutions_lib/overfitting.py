@@ -1,0 +1,103 @@
+"""Training error against error on new rows: validation and learning curves, bias and variance."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.polynomial.polynomial import polyval
+from numpy.typing import ArrayLike
+
+from solutions_lib.error_measures import mse
+from solutions_lib.exact import fraction, fractions
+from solutions_lib.inputs import Floats, finite, paired
+from solutions_lib.least_squares import fit_polynomial
+from solutions_lib.line_by_hand import Column, deviations, total
+from solutions_lib.validation import Model, kfold_mses
+
+
+def polynomial_model(degree: int) -> Model:
+    """Predict with the least-squares polynomial of this degree."""
+
+    def predict(x_train: Floats, y_train: Floats, x_test: Floats) -> Floats:
+        # Centred, so that adding up the powers does not cancel away the digits.
+        centre = np.round(np.mean(x_train))
+        return polyval(x_test - centre, fit_polynomial(x_train - centre, y_train, degree))
+
+    return predict
+
+
+def cv_curve(x: ArrayLike, y: ArrayLike, degrees: Sequence[int], k: int) -> list[float]:
+    """For each degree, the mean of the validation MSEs of k unshuffled folds."""
+    return [float(kfold_mses(x, y, k, polynomial_model(degree)).mean()) for degree in degrees]
+
+
+def growth_curves(
+    x: ArrayLike,
+    y: ArrayLike,
+    x_new: ArrayLike,
+    y_new: ArrayLike,
+    degree: int,
+    sizes: Sequence[int],
+) -> tuple[list[float], list[float]]:
+    """The (training, validation) MSEs of polynomials fitted to the first `size` rows."""
+    (x, y), (x_new, y_new) = paired(x, y), paired(x_new, y_new)
+    if not all(0 < size <= len(x) for size in sizes):
+        raise ValueError(f"each size must be from 1 to the number of training rows, {len(x)}")
+    training, validation = [], []
+    for size in sizes:
+        both = np.concatenate([x[:size], x_new])
+        predicted = np.asarray(polynomial_model(degree)(x[:size], y[:size], both))
+        training.append(mse(predicted[:size], y[:size]))
+        validation.append(mse(predicted[size:], y_new))
+    return training, validation
+
+
+def validation_mses(
+    x: Floats, y: Floats, x_new: Floats, y_new: Floats, degrees: Sequence[int]
+) -> list[float]:
+    """For each degree, the MSE on the new rows of the polynomial fitted to all of x and y."""
+    return [mse(polynomial_model(degree)(x, y, x_new), y_new) for degree in degrees]
+
+
+def split_error(predictions: ArrayLike, truth: ArrayLike) -> tuple[float, float]:
+    """(bias², variance) of a (fits, points) table, each averaged over the points."""
+    table = finite(predictions, "predictions", dimensions=2)
+    return mse(table.mean(axis=0), truth), float(table.var(axis=0).mean())
+
+
+def candidate_mses(predictions: Sequence[Column], actual: Column) -> list[float]:
+    return [mse(predicted, actual) for predicted in predictions]
+
+
+def gaps(training: Column, test: Column) -> list[Fraction]:
+    """Test error − training error, for each model."""
+    return [b - a for a, b in zip(fractions(training), fractions(test), strict=True)]
+
+
+def row_means(table: Sequence[Column]) -> list[Fraction]:
+    return [total(row) / len(row) for row in table]
+
+
+def best_degree(degrees: Sequence[int], validation: Column) -> int:
+    """The degree with the least validation error. A tie goes to the lower degree."""
+    return min(zip(validation, degrees, strict=True))[1]
+
+
+def bias(forecasts: Column, truth: float) -> Fraction:
+    """Mean forecast − truth."""
+    return total(forecasts) / len(forecasts) - fraction(truth)
+
+
+def variance(forecasts: Column) -> Fraction:
+    """The mean squared deviation from the mean forecast, with divisor n."""
+    return sum((each**2 for each in deviations(forecasts)), Fraction()) / len(forecasts)
+
+
+def expected_mse(bias: float, variance: float, noise_variance: float) -> Fraction:
+    return fraction(bias) ** 2 + fraction(variance) + fraction(noise_variance)
+
+
+def show_mses(predictions: Sequence[Column], actual: Column) -> str:
+    """Each model's errors, squared and averaged, as a Markdown list."""
+    sums = (" + ".join(f"({a:g} − {b:g})²" for a, b in zip(row, actual)) for row in predictions)
+    return "\n".join(f"- [{terms}] / {len(actual)}" for terms in sums)
