@@ -1,0 +1,110 @@
+"""Gradient descent on a line's MSE. A line is [intercept, slope]."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessonkit.compare import rounded
+from solutions_lib.error_measures import mse
+from solutions_lib.exact import fraction, fractions
+from solutions_lib.inputs import Floats, finite, paired
+from solutions_lib.line_by_hand import Column, predict, sum_of_products, total
+
+
+def line_errors(x: Column, y: Column, line: Column) -> list[Fraction]:
+    """Predicted − actual, for each row."""
+    return [predict(line[0], line[1], a) - fraction(b) for a, b in zip(x, y, strict=True)]
+
+
+def mean_square(errors: Column) -> float:
+    return mse(errors, np.zeros(len(errors)))
+
+
+def line_mse(x: Column, y: Column, line: Column) -> float:
+    return mean_square([float(error) for error in line_errors(x, y, line)])
+
+
+def gradient(errors: Column, x: Column) -> list[Fraction]:
+    """The MSE's two partial derivatives, (2/n)Σe and (2/n)Σex."""
+    return [2 * total(errors) / len(x), 2 * sum_of_products(errors, x) / len(x)]
+
+
+def move(line: Column, gradient: Column, step_size: float) -> list[Fraction]:
+    """line − step size × gradient."""
+    pairs = zip(fractions(line), fractions(gradient), strict=True)
+    return [value - fraction(step_size) * tilt for value, tilt in pairs]
+
+
+def descend(x: ArrayLike, y: ArrayLike, start: ArrayLike, step_size: float, steps: int) -> Floats:
+    """The line after this many simultaneous steps down the MSE."""
+    x, y = paired(x, y)
+    line = finite(start, "start")
+    if len(line) != 2:
+        raise ValueError("start must be (intercept, slope)")
+    if step_size <= 0 or steps < 0:
+        raise ValueError("the step size must be positive, and the steps cannot be negative")
+    design = np.vander(x, 2, increasing=True)
+    with np.errstate(over="ignore", invalid="ignore"):
+        for _ in range(steps):
+            line = line - 2 * step_size / len(x) * design.T @ (design @ line - y)
+    if not np.isfinite(line).all():
+        raise OverflowError(f"the descent diverged: a step size of {step_size:g} is too large")
+    return line
+
+
+def one_step(x: Column, y: Column, line: Column, step_size: float) -> Floats:
+    return descend(x, y, line, step_size, 1)
+
+
+def one_step_rounding(places: int) -> Callable[[Column, Column, Column, float], list[Fraction]]:
+    """A step as it goes on paper when the gradient is rounded before it is used."""
+
+    def step(x: Column, y: Column, line: Column, step_size: float) -> list[Fraction]:
+        tilts = gradient([float(error) for error in line_errors(x, y, line)], x)
+        return move(line, [rounded(float(tilt), places) for tilt in tilts], step_size)
+
+    return step
+
+
+def line_mse_rounding(places: int) -> Callable[[Column, Column, Column], float]:
+    """The MSE as it goes on paper when each square is rounded before they are added."""
+    return lambda x, y, line: float(
+        np.mean([rounded(float(error**2), places) for error in line_errors(x, y, line)])
+    )
+
+
+def stopping_step(costs: Sequence[float], tolerance: float) -> int:
+    """The first step that changes the cost by less than the tolerance, either way; else −1."""
+    quiet = np.flatnonzero(np.abs(np.diff(finite(costs, "costs"))) < tolerance)
+    return int(quiet[0]) + 1 if quiet.size else -1
+
+
+def bowl_path(
+    steepness: float, bottom: float, first_w: float, step_size: float, steps: int
+) -> list[Fraction]:
+    """w at the start and after each step down the cost steepness·(w − bottom)²."""
+    factor = 1 - 2 * fraction(step_size) * fraction(steepness)
+    distance = fraction(first_w) - fraction(bottom)
+    return [fraction(bottom) + distance * factor**step for step in range(steps + 1)]
+
+
+def bowl_limit(steepness: float) -> Fraction:
+    """The step size at which descent on steepness·(w − bottom)² bounces for ever."""
+    if steepness <= 0:
+        raise ValueError("a bowl's steepness must be positive")
+    return 1 / fraction(steepness)
+
+
+def step_limit(x: ArrayLike) -> float:
+    """The step size below which descent on a line's MSE converges from every start."""
+    design = np.vander(finite(x, "x"), 2, increasing=True)
+    return len(design) / float(np.linalg.norm(design, 2)) ** 2
+
+
+def original_units(scaled_line: Column, mean: float, deviation: float) -> list[Fraction]:
+    """The line in x that equals a line in z = (x − mean) / deviation."""
+    intercept, slope = fractions(scaled_line)
+    slope /= fraction(deviation)
+    return [intercept - slope * fraction(mean), slope]

@@ -1,0 +1,214 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from solutions_lib import gradient_descent as right
+from solutions_lib.inputs import Floats
+from solutions_lib.least_squares import fit_line
+from solutions_lib.line_by_hand import Column
+from solutions_lib.mistakes import mistake
+
+SURFACE = "The cost surface"
+BY_HAND = "One step by hand"
+ALGORITHM = "The algorithm"
+STEP_SIZE = "Step size and divergence"
+SCALING = "Why scaling helps"
+STOPPING = "When to stop"
+SUMMED = "the SSE in place of the MSE"
+NO_TWO = "the factor 2 left out"
+UPHILL = "a step uphill"
+IN_TURN = "the parameters updated one after the other"
+
+Line = tuple[float, float]
+
+
+def _step_in_turn(x: Floats, y: Floats, line: Column, step_size: float) -> Line:
+    a, b = line
+    a -= 2 * step_size * np.mean(a + b * x - y)
+    return a, b - 2 * step_size * np.mean((a + b * x - y) * x)
+
+
+def _walk(x: Floats, y: Floats, start: Line, multiplier: float, steps: int) -> Line:
+    a, b = start
+    for _ in range(steps):
+        errors = a + b * x - y
+        a, b = a - multiplier * errors.mean(), b - multiplier * (errors * x).mean()
+    return a, b
+
+
+@mistake("actual − predicted in place of predicted − actual", see=BY_HAND)
+def residuals(x: Column, y: Column, line: Column) -> list[float]:
+    """An error is negative where the line is too low."""
+    return [-float(error) for error in right.line_errors(x, y, line)]
+
+
+@mistake("the intercept left out", see=BY_HAND)
+def no_intercept(x: Column, y: Column, line: Column) -> Floats:
+    """Each prediction is intercept + slope × x."""
+    return line[1] * np.array(x) - y
+
+
+@mistake(SUMMED, see=SURFACE)
+def summed_squares(errors: Column) -> float:
+    """This unit's cost is the mean of the squared errors, so divide by the number of rows."""
+    return len(errors) * right.mean_square(errors)
+
+
+@mistake(SUMMED, see=SURFACE)
+def summed_cost(x: Column, y: Column, line: Column) -> float:
+    """This unit's cost is the mean of the squared errors, so divide by the number of rows."""
+    return len(x) * right.line_mse(x, y, line)
+
+
+@mistake(SUMMED, see=BY_HAND)
+def summed_gradient(errors: Column, x: Column) -> Floats:
+    """We descend the mean, so each of unit 4's derivatives is divided by the number of rows."""
+    return len(x) * np.array(right.gradient(errors, x), dtype=float)
+
+
+@mistake(NO_TWO, see=BY_HAND)
+def halved_gradient(errors: Column, x: Column) -> Floats:
+    """The derivative of error² is 2 × error. Some books halve the cost to hide it; we do not."""
+    return np.array(right.gradient(errors, x), dtype=float) / 2
+
+
+@mistake(UPHILL, see=BY_HAND)
+def moved_uphill(line: Column, gradient: Column, step_size: float) -> Floats:
+    """The gradient points uphill, so subtract it. Subtracting a negative number raises a value."""
+    return np.add(line, step_size * np.array(gradient))
+
+
+@mistake("the move in place of the new line", see=BY_HAND)
+def move_alone(line: Column, gradient: Column, step_size: float) -> Floats:
+    """That is how far each parameter moves. Apply it to the line that you started from."""
+    return -step_size * np.array(gradient)
+
+
+@mistake(IN_TURN, see=BY_HAND)
+def stepped_in_turn(x: Column, y: Column, line: Column, step_size: float) -> Line:
+    """Find both derivatives from the same errors, and only then change the line."""
+    return _step_in_turn(np.array(x), np.array(y), line, step_size)
+
+
+@mistake(UPHILL, see=BY_HAND)
+def stepped_uphill(x: Column, y: Column, line: Column, step_size: float) -> Line:
+    """Errors are predicted − actual, and the gradient is subtracted."""
+    return _walk(np.array(x), np.array(y), (line[0], line[1]), -2 * step_size, 1)
+
+
+@mistake(NO_TWO, see=STEP_SIZE)
+def bowl_without_two(steepness: float, bottom: float, first_w: float) -> list[float]:
+    """The derivative of c(w − m)² is 2c(w − m)."""
+    return [float(w) for w in right.bowl_path(steepness, bottom, first_w, 0.05, 2)[1:]]
+
+
+@mistake("the first derivative used twice", see=STEP_SIZE)
+def bowl_with_old_tilt(steepness: float, bottom: float, first_w: float) -> list[float]:
+    """The ground tilts differently where you land, so work out the derivative again."""
+    second_w = float(right.bowl_path(steepness, bottom, first_w, 0.1, 1)[1])
+    return [second_w, 2 * second_w - first_w]
+
+
+@mistake("overshooting taken for diverging", see=STEP_SIZE)
+def overshoot_begins(steepness: float) -> float:
+    """That step size lands on the bottom. A larger one overshoots, but can still get closer."""
+    return 1 / (2 * steepness)
+
+
+@mistake(NO_TWO, see=STEP_SIZE)
+def limit_without_two(steepness: float) -> float:
+    """The factor by which the distance changes has a 2 in it, from the derivative."""
+    return 2 / steepness
+
+
+@mistake("the intercept left as it was", see=SCALING)
+def intercept_unchanged(line: Column, mean: float, deviation: float) -> Line:
+    """The standardised intercept is the prediction at the mean, not at zero."""
+    return line[0], line[1] / deviation
+
+
+@mistake("the slope multiplied by the standard deviation", see=SCALING)
+def slope_multiplied(line: Column, mean: float, deviation: float) -> Line:
+    """The standardised slope is the rise over a whole standard deviation. Share it out."""
+    return line[0] - line[1] * deviation * mean, line[1] * deviation
+
+
+@mistake(IN_TURN, see=ALGORITHM)
+def descend_in_turn(x: Floats, y: Floats, start: Line, step_size: float, steps: int) -> Line:
+    """Find both derivatives from the same errors, and only then change the line."""
+    for _ in range(steps):
+        start = _step_in_turn(x, y, start, step_size)
+    return start
+
+
+@mistake(SUMMED, see=ALGORITHM)
+def descend_the_sum(x: Floats, y: Floats, start: Line, step_size: float, steps: int) -> Line:
+    """We descend the mean, so each of unit 4's derivatives is divided by the number of rows."""
+    return _walk(x, y, start, 2 * step_size * len(x), steps)
+
+
+@mistake(NO_TWO, see=ALGORITHM)
+def descend_half(x: Floats, y: Floats, start: Line, step_size: float, steps: int) -> Line:
+    """Each derivative is twice a mean."""
+    return _walk(x, y, start, step_size, steps)
+
+
+@mistake("the errors worked out only once", see=ALGORITHM)
+def descend_straight(x: Floats, y: Floats, start: Line, step_size: float, steps: int) -> Line:
+    """The errors change whenever the line does, so they belong inside the loop."""
+    return _walk(x, y, start, 2 * step_size * steps, 1)
+
+
+@mistake("a rise taken for settling", see=STOPPING)
+def signed_change(costs: Sequence[float], tolerance: float) -> int:
+    """A large rise is a negative fall, which is below any tolerance. Use the change's size."""
+    return next((i for i in range(1, len(costs)) if costs[i - 1] - costs[i] < tolerance), -1)
+
+
+@mistake("the steps counted from 0", see=STOPPING)
+def one_too_few(costs: Sequence[float], tolerance: float) -> int:
+    """The change from `costs[0]` to `costs[1]` is made by step 1."""
+    return next((i for i, change in enumerate(np.diff(costs)) if abs(change) < tolerance), -1)
+
+
+@mistake("the cost compared with the tolerance", see=STOPPING)
+def small_cost(costs: Sequence[float], tolerance: float) -> int:
+    """The least cost is seldom near zero. It is the change in the cost that becomes small."""
+    return next((i for i, cost in enumerate(costs) if cost < tolerance), -1)
+
+
+@mistake("the feature not standardised", see=SCALING)
+def raw_line(x: Floats, y: Floats) -> Line:
+    """That is the line in the feature's own units. Fit it to z."""
+    return fit_line(x, y)
+
+
+@mistake("n − 1 as the divisor", see=SCALING)
+def sample_deviation(x: Floats, y: Floats) -> Line:
+    """Standardise with the divisor n, as NumPy's `std` does unless told otherwise."""
+    return fit_line((x - x.mean()) / x.std(ddof=1), y)
+
+
+@mistake("the standard deviation in place of the variance", see=SCALING)
+def limit_from_deviation(x: Floats) -> float:
+    """The slope's bowl has the variance of x for its steepness."""
+    return float(1 / x.std())
+
+
+@mistake("the feature not centred", see=SCALING)
+def limit_uncentred(x: Floats) -> float:
+    """Subtract the mean before you square."""
+    return right.step_limit(x)
+
+
+ERRORS = (residuals, no_intercept)
+GRADIENT = (summed_gradient, halved_gradient)
+MOVE = (moved_uphill, move_alone)
+STEP = (stepped_in_turn, stepped_uphill)
+BOWL = (bowl_without_two, bowl_with_old_tilt)
+LIMIT = (overshoot_begins, limit_without_two)
+UNITS = (intercept_unchanged, slope_multiplied)
+DESCEND = (descend_in_turn, descend_the_sum, descend_half, descend_straight)
+STOP = (signed_change, one_too_few, small_cost)
+STANDARDISED = (raw_line, sample_deviation)
+CENTRED_LIMIT = (limit_from_deviation, limit_uncentred)
