@@ -12,7 +12,7 @@ HAND_SIZED_PLACES = 6
 
 def fraction(value: SupportsFloat) -> Fraction:
     """The number as it is written: 0.1 is one tenth, not the nearest binary float."""
-    return value if isinstance(value, Fraction) else Fraction(repr(float(value)))
+    return Fraction(value) if isinstance(value, int | Fraction) else Fraction(repr(float(value)))
 
 
 def fractions(values: Iterable[SupportsFloat]) -> list[Fraction]:

@@ -31,3 +31,11 @@ def released_course(tmp_path_factory):
 def course(released_course, tmp_path):
     """The folder of a course with one released unit and no students."""
     return shutil.copytree(released_course, tmp_path / "course")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing is skipped in CI: {report.longrepr}"
+    return report

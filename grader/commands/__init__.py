@@ -17,6 +17,9 @@ units_argument = click.argument("units", nargs=-1, metavar="[UNIT]...")
 def here() -> "Course":
     from grader.course.course import Course
 
+    # jsonschema, under nbformat, spends most of a second building this optional parser of web
+    # addresses. No notebook schema uses it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     return Course.open(Path.cwd())
 
 

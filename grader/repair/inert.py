@@ -11,7 +11,7 @@ LIVE = re.compile(
     r"<(?=[A-Za-z/!?%])"
     r"|\](?=\((?!attachment:[\w.-]+\))|:)"
     r"|\\(?=href|url|style|class|cssId|unicode|require|mmlToken|def|let|(?:re)?new|bbox)"
-    r"|mer(?=maid)"
+    r"|mer(?=maid)|https?:(?=//)"
 )
 
 

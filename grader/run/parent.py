@@ -29,6 +29,10 @@ import matplotlib.pyplot as plt, lessonkit.drawing, lessonkit.figures
 plt.scatter([1, 2], [3, 4], label="a"); plt.plot([1, 2], [3, 4], "o-"); plt.bar([1], [2])
 plt.xlabel("x"); plt.legend(); lessonkit.drawing.describe(plt.gcf()); 1 / 0
 """
+LOAD_DATA = """
+import pathlib, lessonkit.data as data
+for table in pathlib.Path(data.__file__).parent.glob("*.csv"): data.load(table.stem)
+"""
 
 
 class KeepOut:
@@ -43,6 +47,7 @@ class KeepOut:
 def main(control_fd: str, course: str, scratch_root: str, confine: str) -> None:
     shell = StudentShell.create()
     shell.run(Run(REHEARSAL, draw=True))
+    shell.run(Run(LOAD_DATA))
     shell.reset(new_session=False)
     _keep_only_libraries()
     sandbox, unavailable = None, ""
@@ -83,6 +88,7 @@ def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
     running: set[int] = set()
     child.make_repeatable()
     gc.freeze()
+    gc.set_threshold(50_000)  # Most students' processes end before a collection would pay.
     # Standard input closes when the grader ends, however it ends.
     while 0 not in select.select([0, control.fileno()], [], [])[0]:
         message, descriptors, _, _ = socket.recv_fds(control, 2**16, 2)

@@ -6,6 +6,7 @@ import io
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -88,6 +89,18 @@ class StudentShell(InteractiveShell):
             self._error = "The cell did not finish"
         inline.FigureManager.pyplot_show()
         return Ran(self._outputs, self._error)
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Plain Python needs no search for magics, which takes longer than running most cells."""
+        with suppress(SyntaxError, ValueError):
+            statements = ast.parse(raw_cell).body
+            # A lone expression such as `ls` may be a magic without its percent sign.
+            if len(statements) != 1 or not isinstance(statements[0], ast.Expr):
+                return raw_cell
+        return super().transform_cell(raw_cell)
+
+    def _tee(self, channel: str) -> Any:
+        return nullcontext()  # IPython would keep all that is printed, past any limit.
 
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **kwargs: Any) -> Any:
         if self._outermost:  # A cell magic such as %%time comes through here again.

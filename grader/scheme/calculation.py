@@ -33,7 +33,10 @@ class Calculation(Part):
     def expected(self, sheet: Sheet) -> Any:
         if self.reference in self._same_for_all:
             return self._same_for_all[self.reference]
-        value = plain(self.reference(*(deepcopy(sheet.true(name)) for name in self.inputs)))
+        if (key := (self, sheet.student_id)) not in sheet.expected:
+            inputs = [deepcopy(sheet.true(name)) for name in self.inputs]
+            sheet.expected[key] = plain(self.reference(*inputs))
+        value = sheet.expected[key]
         if not any(map(sheet.is_personal, self.inputs)):
             self._same_for_all[self.reference] = value
         return value

@@ -61,6 +61,7 @@ class Sheet:
     handle: Handle
     steps: dict[str, Step] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)
+    expected: dict[tuple[object, str], Any] = field(default_factory=dict)
     _numbers: dict[tuple[Personal, str], dict[str, Any]] = field(default_factory=dict)
     question: "Question" = field(init=False)
 
