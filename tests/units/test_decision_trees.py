@@ -1,0 +1,264 @@
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from lessonkit.data.lectures import CATS, TAX
+from lessonkit.data.trees import TAX_CLASSES, TAX_ROWS, TAX_TREES, greenhouse
+from lessonkit.drawing import describe
+from lessonkit.explorers import decision_trees as explorers
+from lessonkit.personal.decision_trees import my_numbers
+from solutions_lib import tree_studies, trees
+from solutions_lib import trees_by_hand as by_hand
+from solutions_lib.cases import trees as cases
+from solutions_lib.error_measures import mse, rmse
+from solutions_lib.least_squares import fit_line
+from tests.support import answered, master_of
+
+UNIT = "15_decision_trees"
+CAT_LINE = np.polyval(fit_line(CATS.age, CATS.cats)[::-1], CATS.age)
+QUOTED = [
+    by_hand.midpoints([0, 1]),
+    [TAX.cheat.mean(), 1 - TAX.cheat.mean(), trees.gini(TAX.cheat)],
+    by_hand.split_score(TAX.refund, TAX.cheat, 0.5),
+    trees.best_split(TAX_ROWS, TAX.cheat).score,
+    trees.best_split(CATS.matrix("age"), CATS.cats, trees.REGRESS).score,
+    CATS.cats.var() - trees.best_split(CATS.matrix("age"), CATS.cats, trees.REGRESS).score,
+    mse(CAT_LINE, CATS.cats),
+]
+
+
+def predict_with_a_loop(tree, row):
+    while "feature" in tree:
+        tree = tree[["left", "right"][int(row[tree["feature"]] > tree["threshold"])]]
+    return tree["predict"]
+
+
+def predict_from_both_sides(tree, row):
+    if len(tree) == 1:
+        return tree["predict"]
+    left, right = (predict_from_both_sides(tree[side], row) for side in ("left", "right"))
+    return right if row[tree["feature"]] > tree["threshold"] else left
+
+
+def count_gini(labels):
+    return len(labels) - sum(labels.count(each) ** 2 for each in set(labels)) / len(labels)
+
+
+def count_sse(values):
+    return sum(v * v for v in values) - sum(values) ** 2 / len(values)
+
+
+def sweep(X, y, cost):
+    """Sort once and cut between neighbours. Unlike the reference, it prefers the last of a tie."""
+    best = None
+    for column in range(len(X[0])):
+        xs, ys = zip(*sorted(zip(X[:, column], y)))
+        for i in range(1, len(y)):
+            score = (cost(ys[:i]) + cost(ys[i:])) / len(y)
+            if xs[i - 1] < xs[i] and (best is None or score <= best[2]):
+                best = [column, (xs[i - 1] + xs[i]) / 2, score]
+    return best
+
+
+def split_by_sweeping(X, y):
+    return sweep(X, y, count_gini)
+
+
+def split_by_pairs(X, y):
+    found = []
+    for column, x in enumerate(X.T):
+        for low in sorted(set(x))[:-1]:
+            sides = y[x <= low], y[x > low]
+            score = sum(len(side) * np.mean(side[:, None] != side) for side in sides) / len(y)
+            found.append((score, column, (low + x[x > low].min()) / 2))
+    return np.roll(min(found), -1) if found else None
+
+
+def grow_by_sweeping(X, y, depth, cost, leaf):
+    split = sweep(X, y, cost)
+    if not depth or min(y) == max(y) or not split:
+        return {"predict": leaf(list(y))}
+    node, right = {"threshold": split[1], "feature": split[0]}, X[:, split[0]] > split[1]
+    for side, rows in (("right", right), ("left", ~right)):
+        node[side] = grow_by_sweeping(X[rows], y[rows], depth - 1, cost, leaf)
+    return node
+
+
+def classify_by_sweeping(X, y, depth):
+    return grow_by_sweeping(X, y, depth, count_gini, lambda ys: max(sorted(ys), key=ys.count))
+
+
+def classify_with_the_stand_in(X, y, depth):
+    split = library_split(X, y)  # noqa: F821 (the assignment defines it)
+    if depth == 0 or split is None:
+        return {"predict": np.bincount(y).argmax()}
+    left = X[:, split[0]] <= split[1]
+    low, high = (classify_with_the_stand_in(X[rows], y[rows], depth - 1) for rows in (left, ~left))
+    return {"feature": split[0], "threshold": split[1], "left": low, "right": high}
+
+
+def regress_by_sweeping(X, y, depth):
+    return grow_by_sweeping(X, y, depth, count_sse, lambda ys: sum(ys) / len(ys))
+
+
+def regress_by_explained_variation(X, y, depth):
+    return grow_by_sweeping(X, y, depth, lambda ys: -len(ys) * np.mean(ys) ** 2, np.mean)
+
+
+ALTERNATIVES = {
+    "predict_row": [predict_with_a_loop, predict_from_both_sides],
+    "best_split": [split_by_sweeping, split_by_pairs],
+    "grow_tree": [classify_by_sweeping, classify_with_the_stand_in],
+    "grow_regression_tree": [regress_by_sweeping, regress_by_explained_variation],
+}
+
+
+@pytest.mark.parametrize("name", TAX_TREES)
+def test_each_tax_tree_fits_the_table_and_routes_the_test_record_to_no(name):
+    assert trees.predict(TAX_TREES[name], TAX_ROWS).tolist() == TAX.cheat.tolist()
+    assert TAX_CLASSES[trees.predict_row(TAX_TREES[name], [0, 1, 80])] == "No"
+
+
+def test_the_tax_tables_impurities():
+    assert by_hand.three_ginis([4, 3], [3, 0]) == [Fraction(21, 50), Fraction(24, 49), 0]
+    assert trees.gini(TAX.cheat) == pytest.approx(0.42)
+    scores = [by_hand.split_score(x, TAX.cheat, t) for x, t in zip(TAX_ROWS.T, (0.5, 0.5, 97.5))]
+    assert scores == [Fraction(12, 35), Fraction(3, 10), Fraction(3, 10)]
+
+
+def test_the_tax_tables_tie_goes_to_the_lower_column():
+    assert [s[:2] for s in trees.best_splits(TAX_ROWS, TAX.cheat)] == [(1, 0.5), (2, 97.5)]
+    grown = trees.grow_tree(TAX_ROWS, TAX.cheat, 3)
+    assert (grown["feature"], grown["left"]["left"]["threshold"]) == (1, 77.5)
+    assert trees.grow_tree(TAX_ROWS[:, ::-1], TAX.cheat, 1)["threshold"] == 97.5
+
+
+def test_other_ties_go_to_the_lower_threshold_and_the_smaller_label():
+    assert trees.best_split([[1], [2], [3]], [0, 1, 0]).threshold == 1.5
+    assert trees.grow_tree([[1], [2]], [5, 3], 0) == {"predict": 3}
+
+
+def test_a_split_that_gains_nothing_is_still_made():
+    switches = list(product([0, 1], repeat=2))
+    grown = trees.grow_tree(switches, [0, 1, 1, 0], 2)
+    assert trees.predict(grown, switches).tolist() == [0, 1, 1, 0]
+
+
+def test_the_cats_stump():
+    means = by_hand.leaf_means(CATS.age, CATS.cats, 50)
+    assert means == [Fraction(20, 11), Fraction(19, 4)]
+    assert by_hand.mse_after(CATS.age, CATS.cats, 50, means) == Fraction(123, 220)
+    assert trees.grow_regression_tree(CATS.matrix("age"), CATS.cats, 1) == {
+        "feature": 0,
+        "threshold": 50,
+        "left": {"predict": 20 / 11},
+        "right": {"predict": 19 / 4},
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "oracle"),
+    [(trees.CLASSIFY, DecisionTreeClassifier), (trees.REGRESS, DecisionTreeRegressor)],
+)
+def test_trees_agree_with_scikit_learn_wherever_there_is_no_tie(kind, oracle):
+    rng, compared = np.random.default_rng(15), 0
+    for depth in [1, 2, 3, 4] * 30:
+        X, fresh = rng.integers(0, 60, (2, 60, 3)) / 2
+        y = rng.integers(0, 3, 60) if kind is trees.CLASSIFY else rng.normal(size=60)
+        if not trees.has_tied_split(X, y, depth, kind):
+            grown, model = trees.grow_tree(X, y, depth, kind), oracle(max_depth=depth).fit(X, y)
+            assert grown["threshold"] == model.tree_.threshold[0]
+            assert trees.predict(grown, fresh) == pytest.approx(model.predict(fresh))
+            compared += 1
+    assert compared >= 50
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_scikit_learn_seed_changes_the_real_data_answers(seed):
+    train, test = tree_studies.tumours()
+    assert not trees.has_tied_split(*train, 2)
+    model = DecisionTreeClassifier(max_depth=2, random_state=seed).fit(*train)
+    assert tree_studies.accuracies(train, test) == [model.score(*train), model.score(*test)]
+    train, (X, y) = tree_studies.penguin_masses()
+    assert not trees.has_tied_split(*train, max(tree_studies.DEPTHS), trees.REGRESS)
+    models = [DecisionTreeRegressor(max_depth=d, random_state=seed) for d in tree_studies.DEPTHS]
+    unseen = [rmse(each.fit(*train).predict(X), y) for each in models]
+    assert tree_studies.rmse_curves()[1] == pytest.approx(unseen)
+
+
+def test_the_model_answer_quotes_the_penguin_curves():
+    fit, unseen = np.round(tree_studies.rmse_curves())
+    assert [fit[4], fit[1], unseen[4], unseen[1], unseen[2]] == [315, 384, 459, 413, 404]
+    assert unseen.argmin() == 2
+
+
+def test_the_public_examples_and_personal_numbers_hold_no_tie():
+    assert not trees.has_tied_split(cases.X, cases.CLASSES, 2)
+    assert not trees.has_tied_split(cases.X, cases.AMOUNTS, 1, trees.REGRESS)
+    for my in map(my_numbers, range(300)):
+        scores = sorted(by_hand.split_scores(my.income, my.cheat))
+        assert scores[1] - scores[0] > 0.02, "rounding to 2 places must not make a tie"
+        best = trees.best_split(np.c_[my.income], my.cheat)
+        assert best.score == pytest.approx(scores[0])
+
+
+def test_the_stand_in_earns_nothing_as_a_search_but_serves_for_growing(grader_for):
+    sources = answered(UNIT) | {
+        "best_split_answer": "best_split = lambda X, y: library_split(X, y)"
+    }
+    marks = grader_for(UNIT).try_out(master_of(UNIT), sources).marks
+    assert [marks[key].score for key in ("best_split", "grow_tree")] == [0, 4]
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "depth", "message"),
+    [
+        ([[1], [2]], [0], 1, "unequal lengths"),
+        ([1, 2], [0, 1], 1, "2 dimension"),
+        ([[1], [np.nan]], [0, 1], 1, "NaN"),
+        ([[1], [2]], [0, 0.5], 1, "whole numbers"),
+        ([[1], [2]], [0, 1], -1, "at least 0"),
+    ],
+)
+def test_bad_input_is_refused(X, y, depth, message):
+    with pytest.raises(ValueError, match=message):
+        trees.grow_tree(X, y, depth)
+
+
+@pytest.mark.parametrize(("refund", "married"), [(0, 0), (0, 1), (1, 0), (1, 1)])
+@pytest.mark.parametrize("income", [50, 80, 95, 150])
+def test_the_auditors_thick_paths_end_at_their_verdicts(refund, married, income):
+    words = {"refund": ("no", "yes")[refund], "married": ("no", "yes")[married]}
+    figure, caption = explorers.three_auditors.draw(income=income, **words)
+    for axes, (name, tree) in zip(figure.axes, TAX_TREES.items(), strict=True):
+        verdict = TAX_CLASSES[trees.predict_row(tree, [refund, married, income])]
+        path = [line.get_xydata()[1] for line in axes.lines if line.get_linewidth() > 3]
+        boxes = {text.get_position(): text.get_text() for text in axes.texts}
+        assert boxes[tuple(min(path, key=lambda end: end[1]))] == verdict
+        assert f"{name} says {verdict}" in caption
+
+
+@pytest.mark.parametrize("cut", [*explorers.slide_the_split.controls["threshold"].extremes, 97.5])
+def test_the_sliding_split_marks_its_score(cut):
+    dots = describe(explorers.slide_the_split.draw(threshold=cut)[0])[1]["dots"]
+    assert dots == [[cut, pytest.approx(by_hand.split_score(TAX.income, TAX.cheat, cut))]]
+
+
+@pytest.mark.parametrize(("depth", "species"), [(1, 2), (2, 3), (7, 3)])
+def test_the_penguin_regions_name_more_species_with_depth(depth, species):
+    figure, caption = explorers.sort_the_penguins.draw(depth=depth)
+    assert len(np.unique(figure.axes[1].images[0].get_array())) == species
+    assert ("100.0% of the training" in caption) == (depth == 7)
+
+
+@pytest.mark.parametrize("depth", explorers.build_the_staircase.controls["depth"].extremes)
+@pytest.mark.parametrize("hour", explorers.build_the_staircase.controls["hour"].extremes)
+def test_the_staircase_is_the_references_and_ends_level(depth, hour):
+    plot = describe(explorers.build_the_staircase.draw(depth=depth, hour=hour)[0])[1]
+    seen = greenhouse("thursday")
+    grown = trees.grow_regression_tree(seen.matrix("hour"), seen.celsius, depth)
+    assert plot["dots"][-1] == [hour, pytest.approx(trees.predict_row(grown, [hour]))]
+    assert len({y for x, y in plot["lines"][0] if x >= 24}) == 1
