@@ -1,0 +1,213 @@
+import math
+
+import numpy as np
+import pytest
+from scipy.optimize import curve_fit
+from sklearn.preprocessing import PolynomialFeatures
+
+from lessonkit.data import load
+from lessonkit.drawing import describe
+from lessonkit.explorers.nonlinear_models import (
+    HEIGHT,
+    RATE,
+    SUGAR,
+    WEEK,
+    four_families,
+    one_bad_reading,
+    tilt_with_water,
+)
+from solutions_lib import curves
+from solutions_lib import curves_by_hand as by_hand
+from solutions_lib.least_squares import fit_line
+
+MOULD_LOGS = np.log([3, 7, 12]).round(2)
+MOULD_LINE = fit_line([0, 1, 2], MOULD_LOGS)
+FLIPPED = 1 / np.array([[2, 4], [5, 8]])
+QUOTED = [
+    [30.07, 30.07**1.5, by_hand.power_doubling(1.5), math.log(2)],
+    [MOULD_LOGS, MOULD_LOGS.mean(), MOULD_LINE],
+    [by_hand.start(MOULD_LINE), by_hand.growth_factor(MOULD_LINE)],
+    [FLIPPED, np.diff(FLIPPED), fit_line(*FLIPPED)],
+]
+
+
+def power_from_deviations(x, y):
+    u, v = np.log(x), np.log(y)
+    b = ((u - u.mean()) * v).sum() / ((u - u.mean()) ** 2).sum()
+    return [math.exp(v.mean() - b * u.mean()), b]
+
+
+def power_in_base_ten(x, y):
+    b, log_a = np.polyfit(np.log10(x), np.log10(y), 1)
+    return np.array([10**log_a, b])
+
+
+def products_row_by_row(table):
+    return [[*row, *(a * b for i, a in enumerate(row) for b in row[i:])] for row in table.tolist()]
+
+
+def products_from_a_triangle(table):
+    i, j = np.triu_indices(table.shape[1])
+    return np.hstack([table, table[:, i] * table[:, j]])
+
+
+def saturation_all_at_once(x, y, candidates):
+    g = x / (candidates[:, None] + x)
+    a = g @ y / (g * g).sum(axis=1)
+    best = ((a[:, None] * g - y) ** 2).sum(axis=1).argmin()
+    return a[best], candidates[best]
+
+
+def saturation_by_lstsq(x, y, candidates):
+    fits = []
+    for b in candidates:
+        a, sse, *_ = np.linalg.lstsq((x / (b + x))[:, None], y)
+        fits.append((sse[0], a[0], b))
+    return min(fits)[1:]
+
+
+ALTERNATIVES = {
+    "fit_power": [power_from_deviations, power_in_base_ten],
+    "with_products": [products_row_by_row, products_from_a_triangle],
+    "fit_saturation": [saturation_all_at_once, saturation_by_lstsq],
+}
+
+# Each family's curve, its derivative in b, its two fits, and a typical (a, b).
+FAMILIES = {
+    "exponential": (
+        lambda x, a, b: a * np.exp(b * x),
+        lambda x, a, b: a * x * np.exp(b * x),
+        curves.linearised_exponential,
+        curves.direct_exponential,
+        (3, -0.2),
+    ),
+    "power": (
+        lambda x, a, b: a * x**b,
+        lambda x, a, b: a * np.log(x) * x**b,
+        curves.linearised_power,
+        curves.direct_power,
+        (0.8, 2.5),
+    ),
+    "saturation": (
+        lambda x, a, b: a * x / (b + x),
+        lambda x, a, b: -a * x / (b + x) ** 2,
+        curves.linearised_saturation,
+        curves.direct_saturation,
+        (40, 5),
+    ),
+}
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_both_fits_recover_a_noiseless_curve(family):
+    curve, _, linearised, direct, truth = FAMILIES[family]
+    x = np.linspace(0.5, 12, 9)
+    assert linearised(x, curve(x, *truth)) == pytest.approx(truth, rel=1e-10)
+    assert direct(x, curve(x, *truth)) == pytest.approx(truth, rel=1e-10)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("seed", range(8))
+def test_a_direct_fit_has_no_gradient_and_agrees_with_scipy(family, seed):
+    curve, derivative, linearised, direct, truth = FAMILIES[family]
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0.5, 12, 20)
+    y = curve(x, *truth) * rng.lognormal(0, 0.1, 20)
+    a, b = direct(x, y)
+    errors = curve(x, a, b) - y
+    for column in (curve(x, 1, b), derivative(x, a, b)):
+        assert abs(errors @ column) < 1e-10 * np.linalg.norm(errors) * np.linalg.norm(column)
+    oracle, _ = curve_fit(curve, x, y, p0=truth, xtol=1e-14, ftol=1e-14)
+    assert (a, b) == pytest.approx(oracle, rel=1e-6)
+    assert errors @ errors < ((curve(x, *linearised(x, y)) - y) ** 2).sum()
+
+
+@pytest.mark.parametrize("unit", [1e-8, 1e8])
+def test_a_direct_fit_does_not_depend_on_units(unit):
+    a, b = curves.direct_saturation(SUGAR, RATE)
+    assert curves.direct_saturation(SUGAR * unit, RATE / unit) == pytest.approx(
+        (a / unit, b * unit), rel=1e-9, abs=0
+    )
+    a, b = curves.direct_exponential(WEEK, HEIGHT)
+    assert curves.direct_exponential(WEEK * unit, HEIGHT / unit) == pytest.approx(
+        (a / unit, b / unit), rel=1e-9, abs=0
+    )
+
+
+def test_a_direct_fit_copes_with_targets_that_cannot_be_logged():
+    x, y = np.arange(6.0), np.array([9, 3.2, 0.8, 0.5, -0.1, 0])
+    oracle, _ = curve_fit(FAMILIES["exponential"][0], x, y, p0=(9, -1))
+    assert curves.direct_exponential(x, y) == pytest.approx(oracle, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("fit", "x", "y", "message"),
+    [
+        (curves.linearised_exponential, [1, 2], [1, 0], "y must be above zero"),
+        (curves.linearised_power, [0, 2], [1, 3], "x must be above zero"),
+        (curves.linearised_saturation, [1, 2, 3], [1, 4, 9], "no ceiling"),
+        (curves.direct_saturation, [1, 2, 3], [1, 4, 9], "no curve of this family"),
+        (curves.direct_saturation, [1, 2, 3], [9, 4, 1], "no curve of this family"),
+        (curves.direct_exponential, [1, 2, 3], [0, 0, 5], "no curve of this family"),
+        (curves.direct_exponential, [2000, 2001, 2002], [1, 2, 4], "far from 0"),
+        (curves.direct_power, [2, 2], [1, 3], "x is constant"),
+        (curves.direct_power, [1, 2], [1, 3, 4], "unequal lengths"),
+    ],
+)
+def test_data_that_cannot_be_fitted_is_refused(fit, x, y, message):
+    with pytest.raises(ValueError, match=message):
+        fit(x, y)
+
+
+def test_fine_candidates_approach_the_direct_fit():
+    found = curves.saturation_from_candidates(SUGAR, RATE, np.arange(5, 7, 0.01))
+    assert found == pytest.approx(curves.direct_saturation(SUGAR, RATE), abs=0.01)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 5])
+def test_the_products_are_scikit_learns(columns):
+    table = np.random.default_rng(columns).normal(size=(7, columns))
+    oracle = PolynomialFeatures(include_bias=False).fit_transform(table)
+    assert curves.with_products(table) == pytest.approx(oracle)
+
+
+def test_the_figures_that_the_assignment_quotes():
+    cars = load("cars")
+    assert curves.rival_rmses(cars.horsepower, cars.mpg) == pytest.approx(
+        [4.89, 4.36, 4.48], abs=0.005
+    )
+    assert curves.rival_predictions(cars.horsepower, cars.mpg, 400) == pytest.approx(
+        [-23.2, 67.3, 6.8], abs=0.05
+    )
+    assert round(curves.linearised_saturation(SUGAR, [3.9, *RATE[1:]])[0], 1) == 15.6
+
+
+@pytest.mark.parametrize("week", four_families.controls["week"].extremes)
+@pytest.mark.parametrize("family", four_families.controls["family"].extremes)
+def test_the_explorer_draws_all_four_forecasts(family, week):
+    ends = {name: curve(week, *fit(WEEK, HEIGHT)) for name, (curve, _, fit, *_) in FAMILIES.items()}
+    ends["parabola"] = curves.polynomial_heights(WEEK, HEIGHT, 2, [week])[0]
+    figure, caption = four_families.draw(family=family, week=week)
+    assert [line[-1][1] for line in describe(figure)[0]["lines"]] == pytest.approx([*ends.values()])
+    assert f"predicts {ends[family]:.0f} cm" in caption
+
+
+@pytest.mark.parametrize("slip", one_bad_reading.controls["slip"].extremes)
+@pytest.mark.parametrize(("reading", "row"), [("smallest", 0), ("largest", 5)])
+def test_the_explorer_draws_both_fits_of_the_spoilt_data(reading, row, slip):
+    rate = RATE + slip * np.eye(6)[row]
+    figure, caption = one_bad_reading.draw(reading=reading, slip=slip)
+    fits = curves.linearised_saturation(SUGAR, rate), curves.direct_saturation(SUGAR, rate)
+    for line, (a, b) in zip(describe(figure)[0]["lines"], fits, strict=True):
+        assert line[-1] == pytest.approx([40, a * 40 / (b + 40)], rel=1e-5)
+        assert f"at {a:.1f}" in caption
+
+
+@pytest.mark.parametrize("water", tilt_with_water.controls["water"].extremes)
+@pytest.mark.parametrize("product", tilt_with_water.controls["product"].extremes)
+def test_water_tilts_the_line_by_the_product(water, product):
+    figure, caption = tilt_with_water.draw(water=water, product=product)
+    model = [30, 1.5, 8, product]
+    line = [[u, by_hand.interaction_prediction(model, u, water)] for u in (0, 10)]
+    assert describe(figure)[0]["lines"][1] == line
+    assert f"by {float(by_hand.interaction_slope(model, water)):.1f}" in caption
