@@ -1,5 +1,6 @@
 """A value stored under a name: a number, a label, or a list or table of them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from grader.scheme.part import explanation
 from grader.scheme.sheet import Sheet, Step
 from grader.verdicts import Verdict
 from lessonkit import diagnosis
-from lessonkit.compare import leaves, matches, outline, rounded, unwrapped
+from lessonkit.compare import is_number, leaves, matches, outline, rounded, unwrapped
 from lessonkit.display import brief
 
 
@@ -33,6 +34,7 @@ class Answer(Calculation):
             personal=any(map(sheet.is_personal, self.inputs)),
             origins=frozenset().union(*(s.origins for s in earlier)) or frozenset([sheet.question]),
             is_start=not earlier,
+            size=len(leaves(expected)),
         )
         verdict = self._judge(sheet, step)
         sheet.steps[self.name] = step
@@ -45,7 +47,8 @@ class Answer(Calculation):
         if problem:
             return known or self.verdict("wrong" if reading.attempted else "blank", problem)
         value = _in_the_form_of(reading.value, step.true)
-        step.theirs, step.size = value, len(leaves(step.true))
+        if all(math.isfinite(leaf) for leaf in leaves(value) if is_number(leaf)):
+            step.theirs = value
         if known:
             verdict, step.own, step.right = known, step.size, known.outcome == "right"
         else:

@@ -60,7 +60,7 @@ class Part(ABC):
 
 
 def explanation(mistake: KnownMistake) -> str:
-    return f"Probably this: {mistake.name}. {mistake.advice} See “{mistake.section}” in the lesson."
+    return f"Likely mistake: {mistake.name}. {mistake.advice} See “{mistake.section}” in the lesson."
 
 
 def attempt(calculate: Callable[..., Any], arguments: Sequence[Any]) -> Any:

@@ -94,6 +94,9 @@ class Sheet:
 
     def may_follow(self, origins: frozenset["Question"]) -> bool:
         """Follow-through is for slips: at least half the starting values must be the student's."""
+        between = (step for step in self.steps.values() if step.personal and not step.is_start)
+        if any(step.right and origins <= step.origins for step in between):
+            return True  # A right result further on shows whose numbers these are.
         starts = [step for step in self.steps.values() if step.is_start]
         relevant = [step for step in starts if step.question in origins]
         if sum(step.size for step in relevant) == 1 and not any(step.own for step in relevant):

@@ -117,6 +117,11 @@ def test_rounding_and_slips_follow_through_but_other_numbers_do_not(typed, outco
 
 def test_leaving_starting_values_blank_does_not_open_follow_through():
     assert chain(..., ..., 1, 4, 40) == "blank blank wrong wrong wrong"
+    assert chain(..., ..., ..., 4, 40) == "blank blank blank wrong wrong"
+
+
+def test_not_a_number_follows_through_to_nothing():
+    assert chain(1, 3, 3, np.nan, np.nan) == "right right right wrong wrong"
 
 
 def mark_function(source):
