@@ -10,7 +10,9 @@ from grader.deadlines.policy import Deadlines
 from grader.lms.base import DECIMAL, Grade, GradeColumn, Lms, grade_rows, timed
 from grader.lms.table import Table
 
-GRADE_COLUMN = re.compile(rf"(.*?)\s*(?:\[Total Pts: (?:up to )?({DECIMAL})?[^\]]*\])?\s*\|\d+")
+GRADE_COLUMN = re.compile(
+    rf"(.*?)\s*(?:\[Total Pts: (?:up to )?({DECIMAL})?[^\]]*\])?\s*\|\d+", re.I
+)
 FEEDBACK_COLUMNS = ["Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format"]
 
 

@@ -9,7 +9,7 @@ from grader.lms.base import DECIMAL, Grade, GradeColumn, Lms, grade_rows, timed
 from grader.lms.table import Table
 
 END_OF_LINE = "End-of-Line Indicator"
-GRADE_COLUMN = re.compile(rf"(.*?) Points Grade\s*(?:<.*MaxPoints:({DECIMAL}).*>|<.*>)?")
+GRADE_COLUMN = re.compile(rf"(.*?) Points Grade\s*(?:<.*Max ?Points: ?({DECIMAL}).*>|<.*>)?", re.I)
 
 
 class Brightspace(Lms):

@@ -13,7 +13,7 @@ IDENTITY = (
     "Root Account", "Section",
 )  # fmt: skip
 POINTS_POSSIBLE = "Points Possible"
-ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+ASSIGNMENT = re.compile(r"(.*?) ?[(（]\d+[)）]")
 
 
 class Canvas(Lms):

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.errors import WorkbookError
-from grader.gradebook.people import ID_RULE, People, is_safe_id, name_key, save_aliases
+from grader.gradebook.people import ID_RULE, People, is_safe_id, name_key, save_aliases, squashed
 from grader.gradebook.tables import STUDENTS, TYPED, upsert
 from grader.lms.base import Lms
 from grader.lms.plain import Person, Roster
@@ -27,7 +27,7 @@ def enrol(course: Course, database: Connection, path: Path, id_column: str | Non
     notes = [person for person in listed if _is_note(person, len(table.headers))]
     listed = [person for person in listed if not _is_note(person, len(table.headers))]
     if not listed:
-        raise WorkbookError(f"{path.name} has a header but no students. Check the file.")
+        raise WorkbookError(f"{path.name} has a header, but no row with an id. Check the file.")
     people = People(course, database)
     students = _identify(_distinct(listed), kind, people)
     rows, aliases = [], []
@@ -67,10 +67,11 @@ def enrolled_as(person: Person, kind: Roster, people: People) -> set[str]:
 
 
 def _is_note(person: Person, width: int) -> bool:
-    """A row such as "Total" or "Printed on Monday", under the table."""
+    """A row such as "Total" or "Printed on Monday", or one that names nobody."""
     filled = list(filter(None, person.row.cells.values()))
     is_remark = width > 1 and len(filled) == 1 and " " in filled[0] and not person.name
-    return is_remark or any(normal_id(cell).rstrip(":") == "total" for cell in filled)
+    names_nobody = all(squashed(each) in ("", "total") for each in [*person.ids[:1], person.name])
+    return is_remark or names_nobody
 
 
 def _distinct(listed: list[Person]) -> dict[str, Person]:
@@ -80,8 +81,8 @@ def _distinct(listed: list[Person]) -> dict[str, Person]:
         if not person.ids:
             raise WorkbookError(f"{where} has no id. Give it one, or remove the row.")
         its_id = person.ids[0]
-        if AS_A_NUMBER.fullmatch(its_id):
-            raise WorkbookError(f"{where}: a spreadsheet made a number of id {its_id}. {AS_TEXT}")
+        for number in filter(AS_A_NUMBER.fullmatch, [its_id, person.lms_id]):
+            raise WorkbookError(f"{where}: a spreadsheet made a number of id {number}. {AS_TEXT}")
         if not is_safe_id(its_id):
             raise WorkbookError(f"{where}: mend “{its_id[:60]}”, as {ID_RULE}.")
         first = found.setdefault(normal_id(its_id), person)
