@@ -1,0 +1,162 @@
+"""Known mistakes with intercepts, indicators and trade-offs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from solutions_lib.coefficients import CIGARETTES, MALE, VEGETABLES
+from solutions_lib.inputs import Floats
+from solutions_lib.line_by_hand import Column
+from solutions_lib.mistakes import mistake
+from solutions_lib.weighted_sums import Rows
+
+INTERCEPT = "The intercept"
+INDICATOR = "An indicator variable"
+FOUR = "Four people"
+FIXED = "Holding the others fixed"
+TWO = "One equation or two"
+TRADE = "Trade-offs"
+ABSURD = "Absurd predictions"
+
+
+@mistake("the intercept left out", see=INTERCEPT)
+def no_intercept(rows: Floats, intercept: float, coefficients: Floats) -> Floats:
+    """The terms only say how far a person is from the baseline. Start from the intercept."""
+    return np.dot(rows, coefficients)
+
+
+@mistake("the minus signs dropped", see=FOUR)
+def signs_dropped(rows: Floats, intercept: float, coefficients: Floats) -> Floats:
+    """A negative coefficient takes years away."""
+    return intercept + np.dot(rows, np.abs(coefficients))
+
+
+@mistake("the indicator the wrong way round", see=INDICATOR)
+def indicator_flipped(rows: Rows, intercept: float, coefficients: Column) -> Floats:
+    """`male` is 1 for a man and 0 for a woman, so only men get that term."""
+    return intercept + np.dot([[1 - male, *rest] for male, *rest in rows], coefficients)
+
+
+@mistake("the intercept added to every term", see=INTERCEPT)
+def intercept_repeated(rows: Floats, intercept: float, coefficients: Floats) -> Floats:
+    """Add the intercept once for each row, after the terms have been summed."""
+    return (intercept + rows * coefficients).sum(axis=1)
+
+
+@mistake("fewer cigarettes counted as a loss", see=FIXED)
+def quitting_costs(coefficients: Column, fewer: float, more: float) -> float:
+    """A negative change times a negative coefficient is a gain."""
+    return coefficients[CIGARETTES] * fewer + coefficients[VEGETABLES] * more
+
+
+@mistake("the indicator counted in a change", see=FIXED)
+def indicator_in_change(coefficients: Column, fewer: float, more: float) -> float:
+    """He is a man before and after, so that term is no part of the difference."""
+    return float(np.dot(coefficients, [1, -fewer, more]))
+
+
+@mistake("the gain subtracted", see=FIXED)
+def gain_subtracted(predictions: Column, gain: float) -> float:
+    """Years gained are added to the prediction that he had."""
+    return predictions[0] - gain
+
+
+@mistake("the indicator's term dropped", see=TWO)
+def womens_equation(intercept: float, coefficients: Column) -> list[float]:
+    """Put male = 1 into the model. That term becomes a constant, and joins the intercept."""
+    return [intercept, *coefficients[1:]]
+
+
+@mistake("the indicator's sign lost", see=TWO)
+def men_raised(intercept: float, coefficients: Column) -> list[float]:
+    """The coefficient of `male` is negative, so the men's intercept is the lower one."""
+    return [intercept - coefficients[MALE], *coefficients[1:]]
+
+
+@mistake("the old intercept kept", see=TWO)
+def only_the_sign(intercept: float, coefficients: Column) -> list[float]:
+    """The baseline is now a man, so the intercept must be a man's prediction."""
+    return [intercept, -coefficients[MALE]]
+
+
+@mistake("the old sign kept", see=TWO)
+def only_the_intercept(intercept: float, coefficients: Column) -> list[float]:
+    """Women are predicted to live longer than the new baseline, so `female` adds years."""
+    return [intercept + coefficients[MALE], coefficients[MALE]]
+
+
+@mistake("the exchange rate upside down", see=TRADE)
+def rate_inverted(coefficients: Column, cigarettes: float) -> float:
+    """Find the years lost first. Then divide by the years that one portion gives back."""
+    return -cigarettes * coefficients[VEGETABLES] / coefficients[CIGARETTES]
+
+
+@mistake("years in place of portions", see=TRADE)
+def years_lost(coefficients: Column, cigarettes: float) -> float:
+    """That is the years lost. How many portions does it take to win them back?"""
+    return -cigarettes * coefficients[CIGARETTES]
+
+
+@mistake("the intercept left out", see=ABSURD)
+def portions_from_nothing(target: float, intercept: float, coefficients: Column) -> float:
+    """She starts from the intercept, so the vegetables need supply only the rest."""
+    return target / coefficients[VEGETABLES]
+
+
+@mistake("multiplied in place of divided", see=ABSURD)
+def zero_multiplied(equation: Column) -> float:
+    """Ask how many times one cigarette's cost goes into the years that he starts with."""
+    return -equation[0] * equation[CIGARETTES]
+
+
+@mistake("rows and columns swapped", see=INDICATOR)
+def row_for_each_category(labels: Sequence[str], categories: Sequence[str]) -> list[list[int]]:
+    """A table has a row for each example. `.T` turns an array on its side."""
+    return [[int(label == category) for label in labels] for category in categories]
+
+
+@mistake("0 and 1 swapped", see=INDICATOR)
+def zero_for_yes(labels: Sequence[str], categories: Sequence[str]) -> list[list[int]]:
+    """An indicator is 1 where the label is that column's category."""
+    return [[int(label != category) for category in categories] for label in labels]
+
+
+@mistake("only the upper end checked", see=ABSURD)
+def above_only(seen: Floats, person: Floats) -> int:
+    """A value below everything in its column is unfamiliar too."""
+    return (person > seen.max(axis=0)).sum()
+
+
+@mistake("one range for the whole table", see=ABSURD)
+def whole_table(seen: Floats, person: Floats) -> int:
+    """Each feature has a range of its own. `axis=0` gives one result for each column."""
+    return ((person < seen.min()) | (person > seen.max())).sum()
+
+
+@mistake("the ends of the range counted as outside", see=ABSURD)
+def ends_outside(seen: Floats, person: Floats) -> int:
+    """A value equal to the smallest or the largest has been seen, so use < and >."""
+    return ((person <= seen.min(axis=0)) | (person >= seen.max(axis=0))).sum()
+
+
+@mistake("the groups the wrong way round", see=INDICATOR)
+def gap_reversed(indicator: Floats, values: Floats) -> float:
+    """Take the baseline's mean from the mean of the group marked 1."""
+    return values[indicator == 0].mean() - values[indicator == 1].mean()
+
+
+@mistake("compared with everyone, not with the rest", see=INDICATOR)
+def gap_from_everyone(indicator: Floats, values: Floats) -> float:
+    """The baseline is the rows marked 0. The overall mean includes the group itself."""
+    return values[indicator == 1].mean() - values.mean()
+
+
+PREDICTIONS = (no_intercept, signs_dropped, indicator_flipped)
+PREDICT_ROWS = (no_intercept, intercept_repeated)
+GAIN = (quitting_costs, indicator_in_change)
+MEN = (womens_equation, men_raised)
+RECODING = (only_the_sign, only_the_intercept)
+OFFSET = (rate_inverted, years_lost)
+INDICATORS = (row_for_each_category, zero_for_yes)
+UNFAMILIAR = (above_only, whole_table, ends_outside)
+GAP = (gap_reversed, gap_from_everyone)

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.preprocessing import OneHotEncoder
+
+from lessonkit.data import load
+from lessonkit.data.lectures import LIFE
+from lessonkit.drawing import describe
+from lessonkit.explorers.life_expectancy import lighters, two_lines, waterfall
+from solutions_lib import coefficients as ref
+
+PEOPLE = LIFE.matrix("male", "cigarettes", "vegetables")
+MODEL = 80, [-5, -0.5, 1]
+QUOTED = [np.mean([80, 70, 70, 70])]
+
+
+def predictions_from_a_loop(rows, intercept, coefficients):
+    return [intercept + sum(row * coefficients) for row in rows]
+
+
+def predictions_from_a_column_of_ones(rows, intercept, coefficients):
+    return np.column_stack([np.ones(len(rows)), rows]) @ [intercept, *coefficients]
+
+
+def indicators_from_loops(labels, categories):
+    return [[1 if label == each else 0 for each in categories] for label in labels]
+
+
+def indicators_as_booleans(labels, categories):
+    return labels[:, None] == np.array(categories)
+
+
+def unfamiliar_from_a_loop(seen, person):
+    return sum(not min(column) <= value <= max(column) for column, value in zip(seen.T, person))
+
+
+def unfamiliar_from_every_row(seen, person):
+    return np.sum((person > seen).all(axis=0) | (person < seen).all(axis=0))
+
+
+ALTERNATIVES = {
+    "predict_rows": [predictions_from_a_loop, predictions_from_a_column_of_ones],
+    "indicator_columns": [indicators_from_loops, indicators_as_booleans],
+    "count_unfamiliar": [unfamiliar_from_a_loop, unfamiliar_from_every_row],
+}
+
+
+def test_the_lectures_four_people():
+    assert ref.predict_rows(PEOPLE, *MODEL) == [73, 81, 73, 84]
+
+
+def test_the_lessons_readings_of_the_model():
+    assert ref.years_gained(MODEL[1], 8, 0) == 4
+    assert ref.equation_for_men(*MODEL) == [75, -0.5, 1]
+    assert ref.portions_to_offset(MODEL[1], 6) == 3
+    assert ref.portions_to_reach(150, *MODEL) == 70
+    assert ref.cigarettes_to_zero([75, -0.5, 1]) == 150
+
+
+def test_recoding_changes_no_prediction():
+    intercept, female = ref.recoded(*MODEL)
+    rows = np.column_stack([1 - LIFE.male, PEOPLE[:, 1:]])
+    assert ref.predict_rows(rows, intercept, [female, -0.5, 1]) == [73, 81, 73, 84]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_it_agrees_with_scikit_learn(seed):
+    rng = np.random.default_rng(seed)
+    rows, y, labels = rng.normal(size=(30, 3)), rng.normal(size=30), rng.choice(list("abc"), 30)
+    model = LinearRegression().fit(rows, y)
+    predicted = ref.predict_rows(rows, model.intercept_, model.coef_)
+    assert np.array(predicted, float) == pytest.approx(model.predict(rows))
+    encoded = OneHotEncoder(drop="first").fit_transform(labels[:, None]).toarray()
+    assert ref.indicator_columns(labels, ["b", "c"]) == encoded.tolist()
+    alone = LinearRegression().fit(encoded[:, :1], y)
+    assert ref.group_gap(encoded[:, 0], y) == pytest.approx(alone.coef_[0])
+
+
+def test_the_assignments_penguin_models_are_the_fitted_ones():
+    birds = load("penguins")
+    both = np.column_stack([birds.bill_depth_mm, birds.species == "Gentoo"])
+    for rows, printed in ((both[:, :1], [7520, -193]), (both, [-999, 257, 2244])):
+        model = LinearRegression().fit(rows, birds.body_mass_g)
+        assert np.round([model.intercept_, *model.coef_]).tolist() == printed
+    assert round(ref.group_gap(both[:, 1], birds.bill_depth_mm), 1) == -3.4
+    assert round(ref.group_gap(both[:, 1], birds.body_mass_g)) == 1378
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        (ref.amount_to_reach, (150, 80, 0), "zero"),
+        (ref.count_unfamiliar, (PEOPLE, [1, 2]), "3 features"),
+        (ref.group_gap, ([1, 1], [3, 4]), "both 0 and 1"),
+    ],
+)
+def test_degenerate_input_is_refused(function, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        function(*arguments)
+
+
+@pytest.mark.parametrize("sex", waterfall.controls["sex"].extremes)
+@pytest.mark.parametrize("cigarettes", waterfall.controls["cigarettes"].extremes)
+@pytest.mark.parametrize("vegetables", waterfall.controls["vegetables"].extremes)
+def test_the_waterfall_steps_from_the_intercept_to_the_prediction(sex, cigarettes, vegetables):
+    (plot,) = describe(waterfall.draw(sex=sex, cigarettes=cigarettes, vegetables=vegetables)[0])
+    row = [sex == "man", cigarettes, vegetables]
+    assert plot["bars"] == np.multiply(row, MODEL[1]).tolist()
+    assert plot["dots"] == [[0, 80], [4, *ref.predict_rows([row], *MODEL)]]
+
+
+@pytest.mark.parametrize(("smokers", "gap"), [(10, 8), (25, 5), (50, 0), (75, -5), (90, -8)])
+def test_the_lighters_gap_is_that_of_the_people_drawn(smokers, gap):
+    everyone, split = describe(lighters.draw(smokers=smokers)[0])
+    across, lives = np.array(everyone["dots"][2:]).T
+    (((_, without), (_, carrying)),) = everyone["lines"]
+    assert ref.group_gap(across > 0.5, lives) == pytest.approx(gap) == carrying - without
+    assert split["lines"] == [[[0, 80], [1, 80]], [[0, 70], [1, 70]]]
+
+
+@pytest.mark.parametrize("male", two_lines.controls["male"].extremes)
+@pytest.mark.parametrize("cigarettes", two_lines.controls["cigarettes"].extremes)
+def test_the_two_lines_stay_parallel(male, cigarettes):
+    women, men = describe(two_lines.draw(male=male, cigarettes=cigarettes)[0])[0]["lines"]
+    assert women == [[0, 80], [30, 80 + 30 * cigarettes]]
+    assert np.subtract(men, women).tolist() == [[0, male], [0, male]]
