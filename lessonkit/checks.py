@@ -120,6 +120,8 @@ def _check_figure(part: dict[str, Any], probe: Probe) -> Finding:
     subject, (reading,) = f"`{part['name']}`", probe.read([part["name"]])
     if problem := diagnosis.figure_problem(subject, reading):
         return Finding("problem" if reading.attempted else "blank", problem)
+    if part.get("labels") and (problem := diagnosis.label_problem(reading.value)):
+        return Finding("problem", problem)
     return Finding("fine", f"{subject} holds a drawing. What it shows is marked later.")
 
 

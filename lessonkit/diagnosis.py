@@ -42,6 +42,13 @@ def figure_problem(subject: str, reading: Reading) -> str | None:
     return f"{subject} holds no drawing. Draw in its cell, above the `last_figure()` line."
 
 
+def label_problem(description: list[dict[str, Any]]) -> str | None:
+    bare = [side for side in "xy" if not any(a[f"{side}_label"].strip() for a in description)]
+    if bare:
+        return f"There is no label on the {' or the '.join(bare)} axis. Say what each axis shows."
+    return None
+
+
 def shortcut_problem(name: str, used: Sequence[str], bars: Sequence[str]) -> str | None:
     words = {part for dotted in used for part in dotted.split(".")}
     if found := [bar for bar in bars if bar in words]:
@@ -79,6 +86,10 @@ def _shape_problem(subject: str, value: Any, like: Any, any_length: bool) -> str
     if isinstance(like, list) and isinstance(value, list):
         if any_length:
             return None
+        is_flat = not any(isinstance(item, list) for item in like)
+        if like and value and is_flat and isinstance(unwrapped(value[0]), list):
+            found = f"a table of {len(value)} by {len(unwrapped(value[0]))}"
+            return f"{subject} should be one list of {len(like)} item(s), but is {found}."
         if len(value) != len(like):
             return f"{subject} should hold {len(like)} item(s), but holds {len(value)}."
         problems = (

@@ -13,7 +13,7 @@ from grader.course.course import Course
 from grader.course.files import files_in, fingerprint, write_whole
 from grader.judge.autograded import graded_notebook
 from grader.judge.notebook import Grader
-from grader.repair.choosing import Pile, choose, is_notebook, read_pile
+from grader.repair.choosing import Pile, choose, read_pile
 from grader.repair.reading import Unreadable
 from grader.verdicts import Mark, Result
 from lessonkit.checks import CHECKS_FILE
@@ -57,7 +57,7 @@ def grade_files(
 ) -> dict[str, Any]:
     """Fill in `result` and return the graded notebooks. With no aliases, any typed id will do."""
     try:
-        pile = read_pile([path for path in paths if is_notebook(path)])
+        pile = read_pile(paths)
     except Unreadable as problem:
         result.unreadable = str(problem)
         return {}

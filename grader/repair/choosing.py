@@ -23,11 +23,10 @@ class Pile:
     unreadable: dict[Path, str] = field(default_factory=dict)
 
 
-def is_notebook(path: Path) -> bool:
-    return ".ipynb" in path.name.lower() or (path.suffix == ".json" and path.name != CHECKS_FILE)
-
-
-def read_pile(paths: Sequence[Path]) -> Pile:
+def read_pile(files: Sequence[Path]) -> Pile:
+    paths = [path for path in files if ".ipynb" in path.name.lower()]
+    # Some browsers save a notebook as .json.
+    paths = paths or [path for path in files if path.suffix == ".json" and path.name != CHECKS_FILE]
     if len(paths) > MOST_NOTEBOOKS:
         raise Unreadable(f"there are more notebooks than the limit of {MOST_NOTEBOOKS}")
     pile = Pile()

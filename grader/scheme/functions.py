@@ -90,8 +90,7 @@ class Function(Part):
 
         def explained(mistake: KnownMistake) -> tuple[int, int]:
             if mistake.calculate not in self._results:
-                with np.errstate(all="ignore"):
-                    found = [attempt(mistake.calculate, unpack(call)) for call in self.calls]
+                found = [attempt(mistake.calculate, unpack(call)) for call in self.calls]
                 self._results[mistake.calculate] = found
             same = [self._gives(*pair) for pair in zip(readings, self._results[mistake.calculate])]
             return sum(same), sum(same[i] for i in failed)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+
 from grader.verdicts import Outcome, Verdict
 from lessonkit.plain import plain
 
@@ -60,12 +62,15 @@ class Part(ABC):
 
 
 def explanation(mistake: KnownMistake) -> str:
-    return f"Likely mistake: {mistake.name}. {mistake.advice} See “{mistake.section}” in the lesson."
+    return (
+        f"Likely mistake: {mistake.name}. {mistake.advice} See “{mistake.section}” in the lesson."
+    )
 
 
 def attempt(calculate: Callable[..., Any], arguments: Sequence[Any]) -> Any:
     """Calculate with values that may make no sense, such as a student's. `...` if that fails."""
     try:
-        return plain(calculate(*arguments))
+        with np.errstate(all="ignore"):
+            return plain(calculate(*arguments))
     except Exception:
         return ...

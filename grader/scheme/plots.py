@@ -49,13 +49,12 @@ class OnFigure(Part):
 
 class Labels(OnFigure):
     def judge_figure(self, figure: list[Drawn], sheet: Sheet) -> Verdict:
-        bare = [
-            side for side in "xy" if not any(getattr(a, f"{side}_label").strip() for a in figure)
-        ]
-        if bare:
-            reason = f"Axis labels: none on the {' or the '.join(bare)} axis. Say what each shows."
-            return self.verdict("wrong", reason, mistake="an unlabelled axis")
+        if problem := diagnosis.label_problem(msgspec.to_builtins(figure)):
+            return self.verdict("wrong", problem, mistake="an unlabelled axis")
         return self.verdict("right", "Axis labels: right.")
+
+    def self_check(self, sheet: Sheet, practice: bool) -> dict[str, Any]:
+        return {"kind": "figure", "labels": True}
 
 
 @dataclass(eq=False, kw_only=True)

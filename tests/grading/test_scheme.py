@@ -6,6 +6,7 @@ from fractions import Fraction
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from grader import scheme
 from grader.release.handout import self_checks
@@ -233,6 +234,13 @@ def test_a_choice_explains_the_option_chosen(typed, score, says):
             "problem",
             "slope and intercept swapped",
         ),
+        (
+            "class_plot",
+            {"class_plot": Figure().add_subplot().plot(X)[0].axes},
+            "problem",
+            "no label",
+        ),
+        ("elimination", {"solved_line": np.ones((2, 3))}, "problem", "a table of 2 by 3"),
         ("fit_line", {"fit_line": lambda x, y: 1 / 0}, "problem", "ZeroDivisionError"),
         (
             "fit_line",
