@@ -8,13 +8,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from types import FrameType
 from typing import Any, Literal
 
 from lessonkit.plain import NotPlain, clean_text, plain, unpack
 
 State = Literal["missing", "blank", "value", "figure", "not plain", "error", "printed"]
-LIBRARIES = ("numpy", "scipy", "sklearn", "pandas", "statsmodels", "statistics")
 
 
 @dataclass
@@ -96,13 +97,22 @@ def _reading(value: Any) -> Reading:
 
 @contextmanager
 def _noting_calls(used: set[str]) -> Iterator[None]:
-    """Note each library function that code outside the libraries calls, under whatever alias."""
+    """Note each library function that the student's own code calls, under whatever alias."""
+    folder = Path.cwd()
 
-    def in_library(frame: FrameType | None) -> bool:
-        return frame is None or str(frame.f_globals.get("__name__")).startswith(LIBRARIES)
+    @cache
+    def is_students(module: object, file: str) -> bool:
+        # This module counts as theirs: an answer may be a library's function under a new name.
+        beside_the_notebook = file.endswith(".py") and Path(file).parent == folder
+        return module in ("__main__", __name__) or beside_the_notebook
+
+    def in_students_code(frame: FrameType | None) -> bool:
+        return frame is not None and is_students(
+            frame.f_globals.get("__name__"), frame.f_code.co_filename
+        )
 
     def note(frame: FrameType, event: str, builtin: Any) -> None:
-        if event == "call" and in_library(frame) and not in_library(frame.f_back):
+        if event == "call" and in_students_code(frame.f_back) and not in_students_code(frame):
             used.add(f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}")
         elif event == "c_call" and frame.f_globals.get("__name__") == "__main__":
             used.add(builtin.__name__)

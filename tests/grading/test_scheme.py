@@ -160,6 +160,7 @@ FIT = "def fit_line(x, y):\n    cov = np.mean(x * y) - x.mean() * y.mean()\n    
             2.5,
             "just two rows is an error",
         ),
+        ("import scipy.cluster.vq\n    return y.mean() - b * x.mean(), b", 3, "right on all"),
         ("return 3.5, 1.4", 0, "right on 0 of 8"),
         ("return b", 0, "should be a list"),
     ],
