@@ -33,6 +33,9 @@ class Unpacker:
     def files(self, attempt: Attempt) -> Files:
         """Also sets the receipt's digest. No file's content is ever changed."""
         ATTEMPT_LIMIT.check([entry.size for entry in attempt.entries])
+        if attempt.receipt.digest:
+            # It comes from attempts/ or unmatched/, so it has been through here already.
+            return {entry.path: entry.read() for entry in attempt.entries if entry.read}
         self._attempt_room = ATTEMPT_LIMIT.megabytes * MB
         found: list[tuple[str, bytes]] = []
         for entry in attempt.entries:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +13,11 @@ from grader.collect.attempt import FOLDER, Attempt, Unpacker
 from grader.collect.entries import Refused
 from grader.collect.filing import Cabinet, Outcome
 from grader.collect.matching import Owner, owners
-from grader.collect.receipt import Receipt
 from grader.collect.sources import from_one_student
 from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook.database import schedule_of
-from grader.gradebook.people import People, save_aliases
+from grader.gradebook.people import People, is_safe_id, save_aliases
 from grader.gradebook.tables import ALIASES
 from grader.gradebook.writer import ENROL
 from grader.lms.sheets import SYSTEMS
@@ -53,7 +53,7 @@ class Collection:
                 self._refused += 1
                 self._remarks.append(f"Not collected: {receipt.label} {problem}.")
                 continue
-            if student := owner.student or self._filed_by_hand.get(_identity(receipt), ""):
+            if student := owner.student or self._filed_by_hand.get(receipt.identity, ""):
                 self._file(student, attempt, files, insist)
             else:
                 self._unmatched += 1
@@ -67,10 +67,12 @@ class Collection:
 
     def take_for(self, any_id: str, source: Path) -> None:
         """File work as one student's, and remember their account for the next download."""
+        if not self.people.has_roster and is_safe_id(any_id):
+            self.people.admit(any_id)
         student, attempt = self.people.one(any_id), from_one_student(source)
         receipt = attempt.receipt
         try:
-            names = list(self._unpacker.files(Attempt(receipt, attempt.entries)))
+            names = list(self._unpacker.files(Attempt(copy(receipt), attempt.entries)))
         except Refused as problem:
             raise WorkbookError(f"{source.name} {problem}. Name other work.") from problem
         for lms in SYSTEMS.values():
@@ -91,10 +93,10 @@ class Collection:
             self._untimed.add(student)
 
     @cached_property
-    def _filed_by_hand(self) -> dict[tuple[str, str], str]:
+    def _filed_by_hand(self) -> dict[tuple[str, str, int], str]:
         students = self._course.submitters(self._unit)
         current = {student: self._cabinet.current(student) for student in students}
-        return {_identity(receipt): student for student, receipt in current.items() if receipt}
+        return {receipt.identity: student for student, receipt in current.items() if receipt}
 
     def summary(self) -> Iterator[str]:
         """It ends with an error if any work was refused, or none was anybody's."""
@@ -119,7 +121,3 @@ class Collection:
                 f"Not collected: {counted(self._refused, 'attempt')}, listed above. Take the "
                 "notebook out by hand, and collect it with --student."
             )
-
-
-def _identity(receipt: Receipt) -> tuple[str, str]:
-    return receipt.label, receipt.digest

@@ -1,9 +1,11 @@
 """Putting attempts on disk: the latest in submitted/, and the others where they are kept."""
 
+import hashlib
 import shutil
 import tempfile
 from datetime import datetime
 from enum import StrEnum
+from itertools import chain, count
 from pathlib import Path
 
 from grader.collect.attempt import Attempt, Files
@@ -52,26 +54,29 @@ class Cabinet:
             self._write(folder, new, files)
             return Outcome.NEW
         old_time = time_of(folder)
-        is_same = old and (old.label, old.digest, old.order) == (new.label, new.digest, new.order)
+        is_same = old and old.identity == new.identity
         if new.route == Moodle.name and new.time:
             # Other files had this very time, so the worksheet is older than the zip.
             had_it = any(kept.glob(_folder_name(new.time, "*")))
             new.time = None if had_it or (new.time == old_time and not is_same) else new.time
         if old and is_same:
             return self._correct_time(folder, old, new)
-        was_superseded = any(kept.glob(f"*-{new.digest[:SHORT_DIGEST]}"))
+        # One that is in attempts/ stays there, also if the instructor chose an earlier one over it.
+        is_kept = any(
+            each and each.identity == new.identity and new.time in (None, each.time)
+            for each in map(receipt_in, kept.glob("*"))
+        )
         is_later = _is_later(new, old, old_time)
-        if not insist and (is_later is False or (is_later is None and was_superseded)):
-            place = kept / _folder_name(new.time, new.digest)
-            if not place.exists() and (new.time or not was_superseded):
-                self._write(place, new, files)
+        if not insist and (is_kept or is_later is False):
+            if not is_kept:
+                self._write(_vacant(kept / _folder_name(new.time, new.digest)), new, files)
             return Outcome.EARLIER
         if is_later is None and not insist and (not old or old.route != new.route):
             attempt.notes.append(
                 "no time tells whether it is later than the work it replaces, now in attempts/"
             )
         place = kept / _folder_name(old_time, old.digest if old else fingerprint([folder]))
-        self._write(folder, new, files, displaced=place)
+        self._write(folder, new, files, displaced=_vacant(place))
         return Outcome.REPLACED
 
     def set_aside(self, attempt: Attempt, files: Files) -> Path:
@@ -85,8 +90,9 @@ class Cabinet:
         shutil.rmtree(self._aside(receipt), ignore_errors=True)
 
     def _aside(self, receipt: Receipt) -> Path:
-        label = safe_path(receipt.label.replace("/", "_"))[:50].strip(". ")
-        return unmatched_folder(self._course, self._unit) / f"{label}-{receipt.digest[:6]}"
+        label = safe_path(receipt.label.replace("/", "_"))[:60].strip(". ")
+        digest = hashlib.sha256(repr(receipt.identity).encode()).hexdigest()
+        return unmatched_folder(self._course, self._unit) / f"{label}-{digest[:6]}"
 
     def _correct_time(self, folder: Path, old: Receipt, new: Receipt) -> Outcome:
         """A mended time zone or a newer worksheet moves a time, unless it was set by hand."""
@@ -107,8 +113,6 @@ class Cabinet:
             receipt.save(draft)
             set_time(draft, receipt.time)
             if displaced:
-                while displaced.exists():
-                    displaced = displaced.with_name(f"again-{displaced.name}")
                 displaced.parent.mkdir(parents=True, exist_ok=True)
                 folder.rename(displaced)
             folder.parent.mkdir(parents=True, exist_ok=True)
@@ -122,6 +126,11 @@ def _is_later(new: Receipt, old: Receipt | None, old_time: datetime | None) -> b
     if old and new.order and old.order and new.order != old.order:
         return new.order > old.order
     return None
+
+
+def _vacant(place: Path) -> Path:
+    others = (place.with_name(f"{place.name}-{number}") for number in count(2))
+    return next(each for each in chain([place], others) if not each.exists())
 
 
 def _folder_name(time: datetime | None, digest: str) -> str:

@@ -27,6 +27,11 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     return_prefix: str = ""
     digest: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]*$")] = ""
 
+    @property
+    def identity(self) -> tuple[str, str, int]:
+        """The same each time that one attempt is downloaded."""
+        return self.label, self.digest, self.order
+
     def save(self, folder: Path) -> None:
         write_whole(folder / RECEIPT_FILE, msgspec.json.encode(self))
 

@@ -33,7 +33,8 @@ def feedback(units: tuple[str, ...], solutions: bool, hold: bool) -> None:
             everyone = standings(course, database, unit).values()
             shown = with_progress(everyone, len(everyone), unit)
             written = list(write_pages(course, unit, shown, solutions))
-            click.echo(f"{unit}: {len(written)} pages are in feedback/.")
+            verb = "is" if len(written) == 1 else "are"
+            click.echo(f"{unit}: {counted(len(written), 'page')} {verb} in feedback/.")
             if unsettled := sum(standing.final is None for standing in written):
                 click.echo(
                     f"  No final mark on {counted(unsettled, 'page')}; see `workbook status`."

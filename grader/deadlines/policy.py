@@ -10,6 +10,8 @@ from traitlets.config import Configurable
 from grader.course.course import CONFIG_FILE, Course
 from grader.errors import WorkbookError
 
+MOST_LATENESS = timedelta(days=9_999)
+
 
 class Deadlines(Configurable):
     """Set these in nbgrader_config.py, as `c.Deadlines.<name>`."""
@@ -59,11 +61,11 @@ class Deadlines(Configurable):
 
     def days_late(self, handed_in: datetime | None, deadline: datetime | None) -> int:
         """Days begun on the course's clock, so that one may last 23 or 25 hours."""
-        if not handed_in or not deadline:
+        grace = timedelta(minutes=self.grace_minutes)
+        if not handed_in or not deadline or handed_in.replace(microsecond=0) <= deadline + grace:
             return 0
-        handed_in = handed_in.replace(microsecond=0) - timedelta(minutes=self.grace_minutes)
-        if handed_in <= deadline:
-            return 0
+        # The limit keeps an absurd time in one student's folder from overflowing the calendar.
+        handed_in = min(handed_in.replace(microsecond=0) - grace, deadline + MOST_LATENESS)
         # Python subtracts two times of one zone by their clock faces.
         return max(1, math.ceil((self.local(handed_in) - self.local(deadline)) / timedelta(days=1)))
 

@@ -12,7 +12,7 @@ from grader.export import EXPORTS
 from grader.export.summary import not_final
 from grader.gradebook.database import schedule_of
 from grader.gradebook.people import People, squashed
-from grader.gradebook.standing import Standing, standings
+from grader.gradebook.standing import Standing, out_of_date, standings
 from grader.gradebook.tables import LMS_COLUMNS, rows_for, upsert
 from grader.lms.base import Grade, GradeColumn, Lms
 from grader.lms.enrol import enrolled_as
@@ -52,6 +52,9 @@ def export_upload(
         yield f"{name}: {counted(len(grades), 'grade')}, for {lms.how_to_upload_grades}."
         if column.header not in sheet.headers:
             yield f"  It makes a new column out of {ours:g}. To fill one of yours, use --column."
+        if lms.sheet_per_assignment and not receipts:
+            yield f"  It fits only the assignment of the latest worksheet, {sheet.path.name}."
+        yield from out_of_date(course, unit, everyone.values())
         if scale != 1:
             yield f"  Scaled from {ours:g} to the {column.maximum} of “{column.title}”."
     else:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from nbgrader.api import Gradebook
 from sqlalchemy import Connection
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError, OperationalError
 
 from grader.course.course import Course
 from grader.deadlines.policy import Deadlines
@@ -22,10 +22,12 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
         with Gradebook(url, course.id) as gradebook:
             OURS.create_all(gradebook.engine)
             yield gradebook
-    except OperationalError as error:
+    except DatabaseError as error:
         raise WorkbookError(
             f"gradebook.db cannot be used ({error.orig}). No mark is lost; "
             "close whatever is using it, and run the command again."
+            if isinstance(error, OperationalError)
+            else f"gradebook.db is damaged ({error.orig}). Put your last copy of it back."
         ) from error
 
 

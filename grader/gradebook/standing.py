@@ -1,5 +1,6 @@
 """Where each student stands in a unit: their marks, and whether those are final."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -24,7 +25,7 @@ from grader.gradebook.tables import (
     SUBMITTED,
     rows_for,
 )
-from grader.judge.pending import clashes
+from grader.judge.pending import clashes, course_version
 from grader.verdicts import Result
 
 # A notebook's name and a grade id.
@@ -114,6 +115,14 @@ def standings(
                 standing.reasons += [receipt.doubt] if receipt and receipt.doubt else []
             _settle(standing, standing.result)
     return found
+
+
+def out_of_date(course: Course, unit: str, everyone: Iterable[Standing]) -> list[str]:
+    """A warning, if any final mark was given before the unit or the grader last changed."""
+    graded_by = {each.result.course for each in everyone if each.result and each.final is not None}
+    if not graded_by or graded_by == {course_version(course, unit)}:
+        return []
+    return [f"  The course has changed since {unit} was graded; `workbook grade` may move marks."]
 
 
 def _settle(standing: Standing, result: Result) -> None:

@@ -12,7 +12,7 @@ from grader.collect.receipt import receipt_in
 from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook.database import schedule_of
-from grader.gradebook.standing import Standing, Status, standings
+from grader.gradebook.standing import Standing, Status, out_of_date, standings
 from grader.gradebook.writer import lower_flag
 from grader.wording import counted
 
@@ -41,6 +41,7 @@ def _describe_unit(course: Course, database: Connection, unit: str) -> Iterator[
         by_status[standing.status].append(standing)
     counts = (f"{len(by_status[status])} {status}" for status in Status if by_status[status])
     yield f"{heading}: {', '.join(counts) or 'nobody is enrolled'}."
+    yield from out_of_date(course, unit, everyone)
     for status in (Status.NEEDS_PERSON, Status.UNREADABLE, Status.UNGRADED):
         for standing in by_status[status]:
             yield f"  {standing.student} {_verb(status)}: {'; '.join(standing.reasons)}."

@@ -52,6 +52,19 @@ def test_a_mended_notebook_survives_the_same_download(course):
     assert submitted(course, "sone") == {NOTEBOOK: b"mended"}
 
 
+def test_an_earlier_attempt_that_was_chosen_stays_chosen(course):
+    download = {f"HW_sone_attempt_2027-03-0{day}-10-00-00_a.ipynb": f"{day}" for day in (1, 2)}
+    collect(course, download)
+    (earlier,) = (course / "attempts/sone" / UNIT).iterdir()
+    workbook(course, "collect", "04", earlier, "--student", "sone")
+    collect(course, download)
+    assert submitted(course, "sone") == {
+        NOTEBOOK: b"1",
+        "timestamp.txt": b"2027-03-01 10:00:00.000000 UTC",
+    }
+    assert b"2" in kept(course, "attempts")
+
+
 def test_a_students_zip_is_unpacked_once_and_gives_no_time(course):
     deeper = zipped({"deeper.ipynb": b"2"})
     own = zipped(

@@ -29,6 +29,12 @@ def test_days_are_counted_on_the_courses_clock(due, handed_in, days):
     assert NEW_YORK.days_late(typed_time(handed_in, NEW_YORK), typed_time(due, NEW_YORK)) == days
 
 
+def test_an_absurd_time_does_not_overflow():
+    due = datetime(2027, 3, 1)
+    assert NEW_YORK.days_late(datetime.min, due) == 0
+    assert NEW_YORK.penalty(NEW_YORK.days_late(datetime.max, due), 25) == 25
+
+
 def test_an_extension_keeps_its_hour_when_the_clocks_change():
     assert NEW_YORK.days_after(datetime(2027, 3, 12, 22), 3) == datetime(2027, 3, 15, 21)
 
@@ -107,5 +113,7 @@ def test_penalties_follow_every_change(course):
     configure(course, "c.Deadlines.percent_per_day = 60")
     assert "sone was 2 days late, which costs 25." in workbook(course, "status")
     assert penalties(course) == {"sone": 25, "edeux": 0}
+    configure(course, "c.Limits.cpu_seconds = 11")
+    assert "The course has changed since" in workbook(course, "export")
     workbook(course, "due", "04", "--clear")
     assert penalties(course) == {"sone": 0, "edeux": 0}
