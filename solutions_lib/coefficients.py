@@ -36,9 +36,14 @@ def equation_for_men(intercept: float, coefficients: Column) -> list[Fraction]:
     return [fraction(intercept) + male, *rest]
 
 
-def recoded(intercept: float, coefficients: Column) -> list[Fraction]:
-    """[intercept, female]: the same model, with men as the baseline."""
-    return [equation_for_men(intercept, coefficients)[0], -fraction(coefficients[MALE])]
+def recoded(intercept: float, coefficients: Column, men: Column) -> list[Fraction]:
+    """[intercept, female]: the same model, with the men's equation as the baseline."""
+    return [fraction(men[0]), -fraction(coefficients[MALE])]
+
+
+def recoded_by_gap(intercept: float, coefficients: Column, men: Column) -> list[Fraction]:
+    """The same, with `female` found as the step from the men's intercept to the women's."""
+    return [fraction(men[0]), fraction(intercept) - fraction(men[0])]
 
 
 def smoking_line(intercept: float, coefficients: Column) -> tuple[float, float]:
@@ -102,6 +107,22 @@ def show_gain(coefficients: Column, fewer: float, more: float) -> str:
 
 def show_offset(coefficients: Column, cigarettes: float) -> str:
     return f"{-coefficients[CIGARETTES]:g} × {cigarettes:g} / {coefficients[VEGETABLES]:g}"
+
+
+def show_new_life(predictions: Column, gain: float) -> str:
+    return f"{predictions[0]:g} + {gain:g}"
+
+
+def show_men(intercept: float, coefficients: Column) -> str:
+    return f"The intercept becomes {intercept:g} − {-coefficients[MALE]:g}. The rest is unchanged."
+
+
+def show_portions(target: float, intercept: float, coefficients: Column) -> str:
+    return f"({target:g} − {intercept:g}) / {coefficients[VEGETABLES]:g}"
+
+
+def show_zero(equation: Column, intercept: float) -> str:
+    return f"{equation[0]:g} / {-equation[CIGARETTES]:g}"
 
 
 def offset_rounding(places: int) -> Callable[[Column, float], Fraction]:

@@ -46,7 +46,7 @@ def lighters(figure: Figure, smokers: int) -> str:
     everyone.plot([0, 1], means, "s-", color="black")
     for years, name in ((80, "non-smokers"), (70, "smokers")):
         split.plot([0, 1], [years, years], "s-", color="black")
-        split.text(0.5, years + 0.6, name, ha="center", fontsize=9)
+        split.text(0.5, years + 0.4, name, ha="center", fontsize=8)
     gap = means[1] - means[0]
     everyone.set(title=f"Everyone: {gap:+g} years", ylabel="length of life (years)")
     split.set(title="Smoking held fixed: 0 years")

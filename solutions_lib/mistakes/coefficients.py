@@ -37,6 +37,24 @@ def indicator_flipped(rows: Rows, intercept: float, coefficients: Column) -> Flo
     return intercept + np.dot([[1 - male, *rest] for male, *rest in rows], coefficients)
 
 
+@mistake("the indicator's term left out", see=INDICATOR)
+def nobody_male(rows: Rows, intercept: float, coefficients: Column) -> Floats:
+    """A man has male = 1, so his prediction includes that coefficient once."""
+    return intercept + np.dot([[0, *rest] for _, *rest in rows], coefficients)
+
+
+@mistake("the indicator's term given to everyone", see=INDICATOR)
+def everybody_male(rows: Rows, intercept: float, coefficients: Column) -> Floats:
+    """A woman has male = 0, so for her that term vanishes."""
+    return intercept + np.dot([[1, *rest] for _, *rest in rows], coefficients)
+
+
+@mistake("the decimals cut off", see=FOUR)
+def whole_years(rows: Floats, intercept: float, coefficients: Floats) -> Floats:
+    """`int` drops the decimals, and so does storing a result in an array of whole numbers."""
+    return np.trunc(intercept + np.dot(rows, coefficients))
+
+
 @mistake("the intercept added to every term", see=INTERCEPT)
 def intercept_repeated(rows: Floats, intercept: float, coefficients: Floats) -> Floats:
     """Add the intercept once for each row, after the terms have been summed."""
@@ -61,6 +79,12 @@ def gain_subtracted(predictions: Column, gain: float) -> float:
     return predictions[0] - gain
 
 
+@mistake("the gain added to the wrong person", see=FIXED)
+def gain_to_second(predictions: Column, gain: float) -> float:
+    """Person A is first in the list. In Python that is position 0."""
+    return predictions[1] + gain
+
+
 @mistake("the indicator's term dropped", see=TWO)
 def womens_equation(intercept: float, coefficients: Column) -> list[float]:
     """Put male = 1 into the model. That term becomes a constant, and joins the intercept."""
@@ -74,15 +98,15 @@ def men_raised(intercept: float, coefficients: Column) -> list[float]:
 
 
 @mistake("the old intercept kept", see=TWO)
-def only_the_sign(intercept: float, coefficients: Column) -> list[float]:
+def only_the_sign(intercept: float, coefficients: Column, men: Column) -> list[float]:
     """The baseline is now a man, so the intercept must be a man's prediction."""
     return [intercept, -coefficients[MALE]]
 
 
 @mistake("the old sign kept", see=TWO)
-def only_the_intercept(intercept: float, coefficients: Column) -> list[float]:
+def only_the_intercept(intercept: float, coefficients: Column, men: Column) -> list[float]:
     """Women are predicted to live longer than the new baseline, so `female` adds years."""
-    return [intercept + coefficients[MALE], coefficients[MALE]]
+    return [men[0], coefficients[MALE]]
 
 
 @mistake("the exchange rate upside down", see=TRADE)
@@ -103,8 +127,26 @@ def portions_from_nothing(target: float, intercept: float, coefficients: Column)
     return target / coefficients[VEGETABLES]
 
 
+@mistake("the men's intercept used for a woman", see=TWO)
+def portions_for_a_man(target: float, intercept: float, coefficients: Column) -> float:
+    """She has male = 0, so she starts from the model's own intercept."""
+    return (target - intercept - coefficients[MALE]) / coefficients[VEGETABLES]
+
+
+@mistake("the women's intercept used for a man", see=TWO)
+def zero_for_a_woman(equation: Column, intercept: float) -> float:
+    """He has male = 1, so he starts from the intercept of the men's equation."""
+    return -intercept / equation[CIGARETTES]
+
+
+@mistake("a sign lost", see=ABSURD)
+def zero_negated(equation: Column, intercept: float) -> float:
+    """The change that he needs is negative, and so is the coefficient. Their ratio is positive."""
+    return equation[0] / equation[CIGARETTES]
+
+
 @mistake("multiplied in place of divided", see=ABSURD)
-def zero_multiplied(equation: Column) -> float:
+def zero_multiplied(equation: Column, intercept: float) -> float:
     """Ask how many times one cigarette's cost goes into the years that he starts with."""
     return -equation[0] * equation[CIGARETTES]
 
@@ -119,6 +161,24 @@ def row_for_each_category(labels: Sequence[str], categories: Sequence[str]) -> l
 def zero_for_yes(labels: Sequence[str], categories: Sequence[str]) -> list[list[int]]:
     """An indicator is 1 where the label is that column's category."""
     return [[int(label != category) for category in categories] for label in labels]
+
+
+@mistake("the columns put in alphabetical order", see=INDICATOR)
+def columns_sorted(labels: Sequence[str], categories: Sequence[str]) -> list[list[int]]:
+    """Each column will meet its own coefficient, so keep the order of `categories`."""
+    return [[int(label == category) for category in sorted(categories)] for label in labels]
+
+
+@mistake("`in` in place of `==`", see=INDICATOR)
+def part_of_a_word(labels: Sequence[str], categories: Sequence[str]) -> list[list[int]]:
+    """Between two words, `in` looks for one inside the other, and finds "male" in "female"."""
+    return [[int(category in label) for category in categories] for label in labels]
+
+
+@mistake("every new value counted", see=ABSURD)
+def never_seen(seen: Floats, person: Floats) -> int:
+    """A value between the smallest and the largest is familiar, even if no row has exactly it."""
+    return (person != seen).all(axis=0).sum()
 
 
 @mistake("only the upper end checked", see=ABSURD)
@@ -151,12 +211,15 @@ def gap_from_everyone(indicator: Floats, values: Floats) -> float:
     return values[indicator == 1].mean() - values.mean()
 
 
-PREDICTIONS = (no_intercept, signs_dropped, indicator_flipped)
-PREDICT_ROWS = (no_intercept, intercept_repeated)
+PREDICTIONS = (no_intercept, signs_dropped, indicator_flipped, nobody_male, everybody_male)
+PREDICT_ROWS = (no_intercept, intercept_repeated, whole_years)
 GAIN = (quitting_costs, indicator_in_change)
+NEW_LIFE = (gain_subtracted, gain_to_second)
 MEN = (womens_equation, men_raised)
 RECODING = (only_the_sign, only_the_intercept)
 OFFSET = (rate_inverted, years_lost)
-INDICATORS = (row_for_each_category, zero_for_yes)
-UNFAMILIAR = (above_only, whole_table, ends_outside)
+PORTIONS = (portions_from_nothing, portions_for_a_man)
+ZERO = (zero_for_a_woman, zero_negated, zero_multiplied)
+INDICATORS = (row_for_each_category, zero_for_yes, columns_sorted, part_of_a_word)
+UNFAMILIAR = (above_only, whole_table, ends_outside, never_seen)
 GAP = (gap_reversed, gap_from_everyone)

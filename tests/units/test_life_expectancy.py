@@ -3,11 +3,15 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import OneHotEncoder
 
+from grader.scheme.sheet import Sheet
 from lessonkit.data import load
 from lessonkit.data.lectures import LIFE
 from lessonkit.drawing import describe
 from lessonkit.explorers.life_expectancy import lighters, two_lines, waterfall
+from lessonkit.personal.life_expectancy import my_numbers
+from lessonkit.probe import Probe
 from solutions_lib import coefficients as ref
+from tests.support import master_of
 
 PEOPLE = LIFE.matrix("male", "cigarettes", "vegetables")
 MODEL = 80, [-5, -0.5, 1]
@@ -58,9 +62,27 @@ def test_the_lessons_readings_of_the_model():
 
 
 def test_recoding_changes_no_prediction():
-    intercept, female = ref.recoded(*MODEL)
+    men = ref.equation_for_men(*MODEL)
+    intercept, female = ref.recoded(*MODEL, men)
+    assert ref.recoded_by_gap(*MODEL, men) == [intercept, female]
     rows = np.column_stack([1 - LIFE.male, PEOPLE[:, 1:]])
     assert ref.predict_rows(rows, intercept, [female, -0.5, 1]) == [73, 81, 73, 84]
+
+
+@pytest.mark.parametrize("from_the_gap", [False, True])
+def test_a_slip_in_the_mens_intercept_is_charged_once(from_the_gap):
+    my = my_numbers("s1")
+    male, *rest = my.coefficients
+    slipped = my.intercept + male - 1
+    typed = {
+        "student_id": "s1",
+        "mens_equation": [slipped, *rest],
+        "female_version": [slipped, my.intercept - slipped if from_the_gap else -male],
+    }
+    questions = master_of("02_life_expectancy").questions
+    rewritten = next(each for each in questions if "female_version" in each.names)
+    men, everyone = rewritten.judge(Sheet(Probe(typed)))
+    assert (men.outcome, everyone.outcome) == ("partly", "follows")
 
 
 @pytest.mark.parametrize("seed", range(5))
