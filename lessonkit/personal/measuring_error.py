@@ -8,14 +8,14 @@ def my_numbers(dice: Dice) -> Numbers:
         orders = dice.sample(range(2, 15), 5)
         signs = dice.sample([1, 1, -1, -1, dice.choice([1, -1])], 5)
         misses = [sign * size for sign, size in zip(signs, dice.sample(range(1, 10), 5))]
-        sold = [intercept + slope * each - miss for each, miss in zip(orders, misses)]
+        wanted = [intercept + slope * each - miss for each, miss in zip(orders, misses)]
         # A whole mean keeps the benchmark friendly, and the errors nearly cancel, but not quite.
-        if sum(sold) % 5 == 0 and 0 < abs(sum(misses)) <= 7 and max(sold) - min(sold) >= 20:
+        if sum(wanted) % 5 == 0 and 0 < abs(sum(misses)) <= 7 and max(wanted) - min(wanted) >= 20:
             return Numbers(
                 intercept=intercept,
                 slope=slope,
                 orders=orders,
-                sold=sold,
-                n=len(sold),
+                wanted=wanted,
+                n=len(wanted),
                 festival_error=-dice.integer(25, 60),
             )

@@ -2,6 +2,9 @@ import numpy as np
 
 from solutions_lib.cases import Case
 
+# (predicted, actual). Errors that cancelled would hide a benchmark taken from the predictions.
+EXAMPLE = np.array([40, 50, 62]), np.array([45, 50, 60])
+
 
 def varied_targets(rng: np.random.Generator) -> list[Case]:
     """(predicted, actual), where actual is never constant."""

@@ -21,6 +21,12 @@ def no_intercept(intercept: float, slope: float, x: Column) -> Floats:
     return slope * np.array(x)
 
 
+@mistake("added before multiplying", see=ONE)
+def left_to_right(intercept: float, slope: float, x: Column) -> Floats:
+    """Only the slope multiplies x. The intercept is added afterwards."""
+    return (intercept + slope) * np.array(x)
+
+
 @mistake("actual − predicted in place of predicted − actual", see=ONE)
 def residuals(predicted: Column, actual: Column) -> Floats:
     """A prediction that is too high has a positive error."""
@@ -37,6 +43,18 @@ def unsigned(predicted: Column, actual: Column) -> Floats:
 def sizes_summed(errors: Column) -> float:
     """In this one sum the signs stay, and the errors are allowed to cancel."""
     return sum(map(abs, errors))
+
+
+@mistake("the sum's sign reversed", see=CANCEL)
+def sum_reversed(errors: Column) -> float:
+    """The sum is positive when the predictions that are too high outweigh those too low."""
+    return -sum(errors)
+
+
+@mistake("the errors allowed to cancel", see=SIGNS)
+def signs_kept(errors: Column) -> float:
+    """That is the plain sum. Drop each error's sign first, and then add."""
+    return sum(errors)
 
 
 @mistake("the sign dropped after adding", see=SIGNS)
@@ -70,9 +88,33 @@ def undivided(summed: float, n: int) -> float:
 
 
 @mistake(NO_ROOT, see=MEANS)
-def unrooted(mse: float) -> float:
+def unrooted(mse: float, n: int) -> float:
     """That is the MSE, in squared units. Its root is back in the target's units."""
     return mse
+
+
+@mistake("the division outside the root", see=MEANS)
+def total_rooted(mse: float, n: int) -> float:
+    """That is the root of the SSE, divided by n. Divide first, and take the root of the result."""
+    return np.sqrt(mse * n) / n
+
+
+@mistake("the new error's sign kept", see=SIGNS)
+def miss_signed(sae: float, n: int, miss: float) -> float:
+    """A miss adds to the SAE whichever way it goes, so drop its sign."""
+    return (sae + miss) / (n + 1)
+
+
+@mistake("the old mean averaged with the new error", see=MEANS)
+def mean_of_means(sae: float, n: int, miss: float) -> float:
+    """That lets one day count as much as all the rest. Go back to the total, and add to that."""
+    return (sae / n + abs(miss)) / 2
+
+
+@mistake(NO_ROOT, see=MEANS)
+def new_mse(sse: float, n: int, miss: float) -> float:
+    """That is the MSE of all the days. Take its root."""
+    return (sse + miss**2) / (n + 1)
 
 
 @mistake("the new row not counted", see=OUTLIERS)
@@ -94,9 +136,15 @@ def miss_unsquared(sse: float, n: int, miss: float) -> float:
 
 
 @mistake("the sum in place of the mean", see=BENCHMARK)
-def sum_for_mean(actual: Column) -> float:
-    """The benchmark predicts one day's sales, so divide by the number of days."""
+def sum_for_mean(actual: Column, intercept: float, slope: float, x: Column) -> float:
+    """The benchmark predicts one day's loaves, so divide by the number of days."""
     return sum(actual)
+
+
+@mistake("the mean of the predictions as the benchmark", see=BENCHMARK)
+def mean_prediction(actual: Column, intercept: float, slope: float, x: Column) -> float:
+    """The benchmark knows nothing of the model. It predicts the mean of the actual values."""
+    return intercept + slope * sum(x) / len(x)
 
 
 @mistake(NO_ROOT, see=BENCHMARK)
@@ -159,6 +207,24 @@ def mean_residual(predicted: Floats, actual: Floats) -> float:
     return float(np.mean(actual - predicted))
 
 
+@mistake("the sum in place of the mean", see=CANCEL)
+def total_error(predicted: Floats, actual: Floats) -> float:
+    """That is the sum of errors. Divide by the number of rows."""
+    return float(np.sum(predicted - actual))
+
+
+@mistake("the benchmark scored against the predictions", see=BENCHMARK)
+def against_predictions(predicted: Floats, actual: Floats) -> float:
+    """Score the benchmark as you would any model: against the actual values."""
+    return np.sqrt(np.mean((predicted - actual) ** 2) / np.mean((actual.mean() - predicted) ** 2))
+
+
+@mistake("divided by the mean itself", see=BENCHMARK)
+def over_the_mean(rmse: float, actual: Floats) -> float:
+    """The mean is the benchmark's prediction. Divide by the RMSE of that prediction."""
+    return rmse / float(np.mean(actual))
+
+
 @mistake("the ratio upside down", see=BENCHMARK)
 def ratio_inverted(predicted: Floats, actual: Floats) -> float:
     """The model's RMSE goes on top, so that a better model gets a smaller number."""
@@ -184,9 +250,9 @@ def ratio_of_squares(predicted: Floats, actual: Floats) -> float:
 
 
 ERRORS = (residuals, unsigned)
-SSE = (square_of_sum, signed_squares)
+SSE = (signed_squares, square_of_sum)
 MEAN = (one_row_short, undivided)
 CONSTANT = (benchmark_mse, benchmark_one_short)
 MAE = (mean_difference, size_of_mean, sae_for_mae)
 RMSE = (mse_for_rmse, root_first, divided_last)
-RATIO = (ratio_inverted, mean_of_predictions, ratio_of_squares)
+RATIO = (ratio_inverted, mean_of_predictions, against_predictions, ratio_of_squares)

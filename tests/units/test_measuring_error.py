@@ -7,6 +7,8 @@ from lessonkit.drawing import describe
 from lessonkit.explorers.measuring_error import drag_an_outlier, one_guess, see_the_squares
 from solutions_lib import error_measures as measures
 from solutions_lib import scoring_by_hand as by_hand
+from solutions_lib.cases.scoring_by_hand import EXAMPLE
+from solutions_lib.mistakes import scoring_by_hand as slips
 
 BAKERY = READINGS.predicted, READINGS.actual
 STUDIO = np.array(by_hand.line_predictions(0.914, 1.16, FILMS.budget), float), FILMS.revenue
@@ -78,6 +80,19 @@ def test_the_lectures_films():
     assert measures.mse(*STUDIO) == pytest.approx(2981087 / 750000, abs=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("measure", "mistakes"),
+    [
+        (measures.mae, slips.MAE),
+        (measures.rmse, slips.RMSE),
+        (by_hand.benchmark_ratio, slips.RATIO),
+    ],
+)
+def test_the_public_example_tells_every_mistake_apart(measure, mistakes):
+    results = [measure(*EXAMPLE), *(mistake.calculate(*EXAMPLE) for mistake in mistakes)]
+    assert len(set(np.round(results, 4))) == len(results)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_it_agrees_with_scikit_learn(seed):
     predicted, actual = np.random.default_rng(seed).normal(size=(2, 30))
@@ -135,6 +150,7 @@ def test_the_squares_fit_on_the_plot_and_their_area_is_the_sse(intercept, slope)
 def test_the_outliers_scores_are_those_of_the_errors_drawn(miss):
     daily, scores = describe(drag_an_outlier.draw(miss=miss)[0])
     assert daily["bars"][-1] == miss
+    assert all(size <= miss for line in scores["lines"] for size, _ in line)
     expected = [[miss, each(daily["bars"], np.zeros(10))] for each in (measures.mae, measures.rmse)]
     assert np.array(scores["dots"]) == pytest.approx(np.array(expected))
 
@@ -142,7 +158,7 @@ def test_the_outliers_scores_are_those_of_the_errors_drawn(miss):
 @pytest.mark.parametrize("guess", one_guess.controls["guess"].extremes)
 def test_the_best_single_guess_is_the_mean_or_the_median(guess):
     daily, scores = describe(one_guess.draw(guess=guess)[0])
-    sold = [height for _, height in daily["dots"]]
+    wanted = [height for _, height in daily["dots"]]
     lowest = [min(line, key=lambda vertex: vertex[1])[0] for line in scores["lines"]]
-    assert lowest == [np.mean(sold), np.median(sold)]
-    assert scores["dots"][1] == pytest.approx([guess, by_hand.constant_rmse(guess, sold)])
+    assert lowest == [np.mean(wanted), np.median(wanted)]
+    assert scores["dots"][1] == pytest.approx([guess, by_hand.constant_rmse(guess, wanted)])
