@@ -1,6 +1,6 @@
 """Saying what is wrong with an answer, in order: attempted, type, shape, value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lessonkit.compare import is_number, leaves, matches, unwrapped, word
@@ -63,14 +63,26 @@ def value_problem(subject: str, value: Any, expected: Any, places: int | None) -
         if all(matches(-a, b, places) for a, b in pairs):
             return f"{subject} has the right size but the wrong sign."
         if places and all(matches(a, b, places - 1) for a, b in pairs):
-            return f"{subject} is close, but not right to {places} decimal place(s)."
-    if isinstance(expected, list) and len(value) == len(expected):
-        wrong = [
-            str(i) for i, pair in enumerate(zip(value, expected), 1) if not matches(*pair, places)
-        ]
-        if 0 < len(wrong) < min(len(expected), 6):
-            return f"{subject} is right except at position {', '.join(wrong)}, counting from 1."
-    return f"{subject} is not right. Go through the working again, one step at a time."
+            unit = "place" if places == 1 else "places"
+            return f"{subject} is close, but not right to {places} decimal {unit}."
+    wrong = list(_wrong_positions(value, expected, places))
+    if all(wrong) and 0 < len(wrong) < min(len(pairs), 6):
+        return f"{subject} is right except at {'; '.join(map(_position, wrong))} (counting from 1)."
+    return f"{subject} is not right. Check each step against the question."
+
+
+def _wrong_positions(value: Any, expected: Any, places: int | None) -> Iterator[tuple[int, ...]]:
+    if isinstance(expected, list) and isinstance(value, list) and len(value) == len(expected):
+        for index, pair in enumerate(zip(value, expected), 1):
+            yield from ((index, *rest) for rest in _wrong_positions(*pair, places))
+    elif not matches(value, expected, places):
+        yield ()
+
+
+def _position(indices: tuple[int, ...]) -> str:
+    if len(indices) == 2:
+        return f"row {indices[0]}, column {indices[1]}"
+    return ", ".join(f"item {index}" for index in indices)
 
 
 def _is_drawn(description: Any) -> bool:
@@ -89,9 +101,9 @@ def _shape_problem(subject: str, value: Any, like: Any, any_length: bool) -> str
         is_flat = not any(isinstance(item, list) for item in like)
         if like and value and is_flat and isinstance(unwrapped(value[0]), list):
             found = f"a table of {len(value)} by {len(unwrapped(value[0]))}"
-            return f"{subject} should be one list of {len(like)} item(s), but is {found}."
+            return f"{subject} should be one list of length {len(like)}, but is {found}."
         if len(value) != len(like):
-            return f"{subject} should hold {len(like)} item(s), but holds {len(value)}."
+            return f"{subject} should have length {len(like)}, not {len(value)}."
         problems = (
             _shape_problem(f"Item {i} of {subject[0].lower()}{subject[1:]}", item, model, False)
             for i, (item, model) in enumerate(zip(value, like), 1)

@@ -133,7 +133,7 @@ class _Sitting:
             if untouched:
                 verdict.reason = "Not attempted."
             elif error_text:
-                verdict.reason = f"Your cell stopped with an error. {error_text}"
+                verdict.reason = f"`{verdict.name}`: your cell stopped with an error. {error_text}"
         self._record(cell, verdicts)
 
     def _typed_id(self) -> str:

@@ -1,6 +1,7 @@
 """A value stored under a name: a number, a label, or a list or table of them."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -58,13 +59,16 @@ class Answer(Calculation):
         return verdict
 
     def _part_right(self, value: Any, sheet: Sheet, step: Step) -> Verdict:
-        """Marks for a list in which most values are right, or follow from an earlier slip."""
+        """Marks for a list in which at least half the values are right, or follow from an earlier slip."""
         follow = sheet.may_follow(step.origins)
         targets = [step.true, *self.accepted(sheet, follow)]
         best = max(targets, key=lambda target: self._values_right(value, target))
-        share = self._values_right(value, best) / max(1, step.size)
+        right = self._values_right(value, best)
+        # Repeating one value must not pay, as it would in a list of 0s and 1s.
+        by_repeating = max(Counter(map(repr, leaves(best))).values(), default=0)
+        earns = by_repeating < right < step.size <= 2 * right
         reason = diagnosis.value_problem(self.subject, value, best, self.places)
-        return self.verdict("wrong", reason, share if 0.5 < share < 1 else 0)
+        return self.verdict("wrong", reason, right / step.size if earns else 0)
 
     def _values_right(self, value: Any, expected: Any) -> int:
         if self.any_order:

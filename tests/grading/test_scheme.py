@@ -79,12 +79,19 @@ def test_a_half_may_be_rounded_either_way(value):
         ((1, 2, 3, 4.0), 2),
         (np.arange(1, 5), 2),
         ([1, 2, 3, 0], 1.5),
-        ([1, 2, 0, 0], 0),
+        ([1, 2, 0, 0], 1),
+        ([1, 0, 0, 0], 0),
         ([1, 2, 3], 0),
     ],
 )
-def test_a_list_earns_its_share_if_most_of_it_is_right(value, score):
+def test_a_list_earns_its_share_if_half_of_it_is_right(value, score):
     assert judge({"a": value}, scheme.answer("a", lambda: [1, 2, 3, 4], points=2))[0].score == score
+
+
+def test_a_table_is_diagnosed_by_row_and_column_and_one_repeated_value_earns_nothing():
+    (verdict,) = judge({"a": [[0, 0], [0, 0]]}, scheme.answer("a", lambda: [[0, 0], [1, 0]]))
+    assert verdict.score == 0
+    assert "except at row 2, column 1" in verdict.reason
 
 
 def chain(a, b, c, ratio, tenfold):
