@@ -17,6 +17,11 @@ def logs(values: Column) -> list[float]:
     return [math.log(value) for value in values]
 
 
+def logs_cut_short(values: Column) -> list[float]:
+    """The logs as copied from a calculator, with two decimals kept and the rest dropped."""
+    return [math.trunc(100 * log) / 100 for log in logs(values)]
+
+
 def line_rounding(places: int) -> Callable[[Column, Column], list[float]]:
     """The least-squares line as it goes when the slope is rounded before the intercept is found."""
 
@@ -72,6 +77,10 @@ def log_doubling(coefficient: float) -> float:
 
 def power_doubling_roughly(exponent: float) -> float:
     return math.exp(exponent * ROUGH_LN_2)
+
+
+def power_doubling_from_rounded_rise(exponent: float) -> float:
+    return math.exp(round(log_doubling(exponent), 3))
 
 
 def log_doubling_roughly(coefficient: float) -> float:

@@ -12,7 +12,8 @@ def my_numbers(dice: Dice) -> Numbers:
         area=area,
         later_week=6,
         reciprocal_intercept=dice.integer(15, 80) / 1000,
-        reciprocal_slope=dice.integer(12, 85) / 100,
+        # At a slope of 0.5, halving the ceiling would give the half-way light by luck.
+        reciprocal_slope=dice.choice([*range(12, 50), *range(51, 86)]) / 100,
         exponent=dice.integer(55, 85) / 100,
         log_coefficient=dice.integer(3, 29),
         crop_model=[dice.integer(10, 40), *dice.sample(range(2, 10), 2), dice.integer(2, 9) / 10],

@@ -35,16 +35,17 @@ def with_products(rng: np.random.Generator) -> list[Case]:
 def fit_saturation(rng: np.random.Generator) -> list[Case]:
     def rows(count: int, b: float) -> tuple[Floats, Floats]:
         x = np.geomspace(0.5, 40, count).round(1)
-        return x, (rng.uniform(20, 60) * x / (b + x) + rng.normal(0, 0.4, count)).round(2)
+        return x, (rng.uniform(20, 60) * x / (b + x) * rng.lognormal(0, 0.1, count)).round(2)
 
-    steps = np.arange(1, 25) / 2
+    # Close enough together that any measure of error but the SSE picks a different one.
+    steps = np.arange(5, 121) / 10
     x, y = rows(8, 4)
     spoilt = y + np.array([0, 0, 0, 0, 0, 0, 0, 12])
     return [
         *(Case(f"{n} rows", *rows(n, rng.uniform(2, 9)), steps) for n in (4, 7, 15)),
         Case("candidates in no order", *rows(6, 5), rng.permutation(steps)),
-        Case("data whose best candidate is the first", *rows(6, 1), np.array([2.0, 5, 9])),
-        Case("data whose best candidate is the last", *rows(6, 12), np.array([1.0, 3, 8])),
+        Case("data whose best candidate is the first", *rows(6, 1), np.array([3.0, 6, 9])),
+        Case("data whose best candidate is the last", *rows(6, 12), np.array([1.0, 3, 6])),
         Case("a single candidate", x, y, np.array([3.0])),
         Case("data with one wild reading", x, spoilt, steps),
     ]

@@ -33,6 +33,12 @@ def binary_logs(values: Column) -> Floats:
     return np.log2(values)
 
 
+@mistake("the logs rounded to 1 decimal place", see=EXPONENTIAL)
+def coarse_logs(values: Column) -> Floats:
+    """Keep at least two: an error of 0.05 in a log is an error of 5% once it is turned back."""
+    return np.log(values).round(1)
+
+
 @mistake(NOT_UNDONE, see=EXPONENTIAL)
 def intercept_for_start(log_line: Column) -> float:
     """The line's intercept is ln a. One more step gives a itself."""
@@ -87,6 +93,18 @@ def slope_over_ceiling(slope: float, a: float) -> float:
     return slope / a
 
 
+@mistake("half of the ceiling", see=SATURATION)
+def half_the_ceiling(slope: float, a: float) -> float:
+    """That is the y at the half-way point. The question asks for the x that gets you there."""
+    return a / 2
+
+
+@mistake(NOT_UNDONE, see=POWER)
+def rise_in_logs(exponent: float) -> float:
+    """That is what is added to ln y. What does it multiply y by?"""
+    return exponent * math.log(2)
+
+
 @mistake("the exponent treated as a multiplier", see=POWER)
 def twice_the_exponent(exponent: float) -> float:
     """Put 2x in place of x in the power law, and see what comes out in front."""
@@ -103,6 +121,12 @@ def exponent_squared(exponent: float) -> float:
 def whole_coefficient(coefficient: float) -> float:
     """The coefficient is the gain when ln x rises by 1. Doubling x raises ln x by less."""
     return coefficient
+
+
+@mistake("the coefficient doubled", see=FEATURES)
+def twice_the_coefficient(coefficient: float) -> float:
+    """It is x that doubles, inside the log. How much does that add to ln x?"""
+    return 2 * coefficient
 
 
 @mistake(BASE_TEN, see=FEATURES)
@@ -133,6 +157,12 @@ def main_effect(model: Column, v: float) -> float:
 def coefficients_added(model: Column, v: float) -> float:
     """One more unit raises the product by the value of the other feature, not by 1."""
     return model[1] + model[3]
+
+
+@mistake("the feature's own term left out of the effect", see=INTERACTIONS)
+def product_effect(model: Column, v: float) -> float:
+    """The feature appears in two terms, and one more unit changes both."""
+    return model[3] * v
 
 
 @mistake(NOT_UNDONE, see=POWER)
@@ -208,6 +238,28 @@ def worst_candidate(x: Floats, y: Floats, candidates: Floats) -> tuple[float, fl
     return max(fits)[1:]
 
 
+@mistake("the errors added before squaring", see=DIRECT)
+def square_of_summed_errors(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
+    """Square each error and then add, or misses on opposite sides cancel. Check your brackets."""
+    fits = []
+    for b in candidates:
+        g = x / (b + x)
+        a = g @ y / (g @ g)
+        fits.append(((a * g - y).sum() ** 2, a, b))
+    return min(fits)[1:]
+
+
+@mistake("absolute errors in place of squared ones", see=DIRECT)
+def least_absolute_errors(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
+    """Candidates are compared by their SSE, so square each error."""
+    fits = []
+    for b in candidates:
+        g = x / (b + x)
+        a = g @ y / (g @ g)
+        fits.append((np.abs(a * g - y).sum(), a, b))
+    return min(fits)[1:]
+
+
 @mistake("the linearised fit", see=DIRECT)
 def linearised_for_direct(x: Floats, y: Floats) -> tuple[float, float]:
     """That is the curve from the line of 1/y on 1/x, which does not have the least SSE in y."""
@@ -234,6 +286,28 @@ def prediction_in_logs(x: Floats, y: Floats, at: float) -> list[float]:
     return [line, parabola, math.log(power)]
 
 
+@mistake("ln a used as a", see=POWER)
+def prediction_from_log_a(x: Floats, y: Floats, at: float) -> list[float]:
+    """The log-log line's intercept is ln a. Turn it back before you multiply by it."""
+    line, parabola, _ = right.rival_predictions(x, y, at)
+    log_a, b = returns_log_a.calculate(x, y)
+    return [line, parabola, log_a * at**b]
+
+
+@mistake("the curve stopped where the data stops", see="Four families on one data set")
+def parabola_inside(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats]:
+    """Predict at every value of the grid, which runs on past the last car."""
+    inside = np.compress(np.less(at, max(x)), at)
+    return inside, right.polynomial_heights(x, y, 2, inside)
+
+
+@mistake("the curve stopped where the data stops", see="Four families on one data set")
+def power_inside(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats]:
+    """Predict at every value of the grid, which runs on past the last car."""
+    inside = np.compress(np.less(at, max(x)), at)
+    return inside, right.power_heights(x, y, inside)
+
+
 @mistake("a straight line in place of the parabola", see=POLYNOMIALS)
 def line_for_parabola(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats]:
     """A parabola is the polynomial of degree 2."""
@@ -246,15 +320,21 @@ def curve_in_logs(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats]:
     return at, np.log(right.power_heights(x, y, at))
 
 
-LOGS = (common_logs, binary_logs)
+LOGS = (common_logs, binary_logs, coarse_logs)
 START = (intercept_for_start, ten_to_the_intercept)
 FACTOR = (slope_for_factor, one_plus_slope)
 FORECAST = (forecast_in_logs, forecast_from_one)
-POWER_DOUBLING = (twice_the_exponent, exponent_squared)
-LOG_DOUBLING = (whole_coefficient, common_log_doubling)
+POWER_DOUBLING = (twice_the_exponent, exponent_squared, rise_in_logs)
+LOG_DOUBLING = (whole_coefficient, common_log_doubling, twice_the_coefficient)
 PREDICTION = (no_product, sum_for_product)
-EFFECT = (main_effect, coefficients_added)
+EFFECT = (main_effect, coefficients_added, product_effect)
 FIT_POWER = (returns_log_a, fits_an_exponential, returns_exp_b)
 PRODUCTS = (pairs_only, both_orders, products_only)
-FIT_SATURATION = (ceiling_from_the_top, last_ceiling, worst_candidate)
+FIT_SATURATION = (
+    ceiling_from_the_top,
+    last_ceiling,
+    worst_candidate,
+    square_of_summed_errors,
+    least_absolute_errors,
+)
 RMSES = (rmse_in_logs, root_left_out)

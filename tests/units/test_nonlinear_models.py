@@ -18,7 +18,9 @@ from lessonkit.explorers.nonlinear_models import (
 )
 from solutions_lib import curves
 from solutions_lib import curves_by_hand as by_hand
+from solutions_lib.cases import curves as cases
 from solutions_lib.least_squares import fit_line
+from solutions_lib.mistakes import curves as slips
 
 MOULD_LOGS = np.log([3, 7, 12]).round(2)
 MOULD_LINE = fit_line([0, 1, 2], MOULD_LOGS)
@@ -66,8 +68,15 @@ def saturation_by_lstsq(x, y, candidates):
     return min(fits)[1:]
 
 
+def power_by_linregress(x, y):
+    from scipy.stats import linregress
+
+    line = linregress(np.log(x), np.log(y))
+    return np.exp(line.intercept), line.slope
+
+
 ALTERNATIVES = {
-    "fit_power": [power_from_deviations, power_in_base_ten],
+    "fit_power": [power_from_deviations, power_in_base_ten, power_by_linregress],
     "with_products": [products_row_by_row, products_from_a_triangle],
     "fit_saturation": [saturation_all_at_once, saturation_by_lstsq],
 }
@@ -169,6 +178,20 @@ def test_the_products_are_scikit_learns(columns):
     table = np.random.default_rng(columns).normal(size=(7, columns))
     oracle = PolynomialFeatures(include_bias=False).fit_transform(table)
     assert curves.with_products(table) == pytest.approx(oracle)
+
+
+def test_logs_cut_short_are_never_rounded_up():
+    assert by_hand.logs_cut_short([16, 20, 29, 40, 55]) == [2.77, 2.99, 3.36, 3.68, 4.0]
+
+
+@pytest.mark.parametrize("wrong", [slips.square_of_summed_errors, slips.least_absolute_errors])
+def test_the_cases_tell_the_sse_from_other_measures(wrong):
+    caught = [
+        wrong.calculate(*case.arguments)[1] != curves.saturation_from_candidates(*case.arguments)[1]
+        for seed in range(10)
+        for case in cases.fit_saturation(np.random.default_rng(seed))
+    ]
+    assert np.mean(caught) > 0.4
 
 
 def test_the_figures_that_the_assignment_quotes():
