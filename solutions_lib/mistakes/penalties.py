@@ -10,7 +10,7 @@ from solutions_lib.inputs import Floats
 from solutions_lib.line_by_hand import Column
 from solutions_lib.mistakes import mistake
 from solutions_lib.scaling import standardise
-from solutions_lib.validation import kfold_mses
+from solutions_lib.validation import fold_rows, kfold_mses
 
 PRICE = "Put a price on coefficients"
 RIDGE = "Ridge in closed form"
@@ -33,6 +33,24 @@ def ridge_charging_intercept(sse: float, n: int, model: Column, alpha: float) ->
 def ridge_on_mse(sse: float, n: int, model: Column, alpha: float) -> float:
     """Ridge takes the SSE as it is. It is the lasso that divides."""
     return sse / n + alpha * sum(w**2 for w in model[1:])
+
+
+@mistake("a negative coefficient's square subtracted", see=PRICE)
+def ridge_with_signs(sse: float, n: int, model: Column, alpha: float) -> float:
+    """Every square is positive. In Python `-5**2` is −25, so write `(-5)**2`."""
+    return sse + alpha * sum(w * abs(w) for w in model[1:])
+
+
+@mistake("the SSE divided by n alone", see=PRICE)
+def lasso_on_mse(sse: float, n: int, model: Column, alpha: float) -> float:
+    """The lasso's error term is half the MSE."""
+    return sse / n + alpha * sum(abs(w) for w in model[1:])
+
+
+@mistake("the SSE halved and then multiplied by n", see=PRICE)
+def lasso_without_brackets(sse: float, n: int, model: Column, alpha: float) -> float:
+    """Python reads `sse / 2 * n` from left to right. Put brackets round `2 * n`."""
+    return sse / 2 * n + alpha * sum(abs(w) for w in model[1:])
 
 
 @mistake("the coefficients' signs kept", see=PRICE)
@@ -137,6 +155,12 @@ def positive_part(pulls: Column, alpha: float) -> list[float]:
     return [max(z - alpha, 0) for z in pulls]
 
 
+@mistake("a negative value pushed away from zero", see=SOFT)
+def survivors_lowered(pulls: Column, alpha: float) -> list[float]:
+    """The threshold moves a value towards zero, so a negative one goes up."""
+    return [z - alpha if abs(z) > alpha else 0 for z in pulls]
+
+
 @mistake(INTERCEPT_CHARGED, see=RIDGE)
 def ridge_with_ones(table: Floats, y: Floats, alpha: float) -> tuple[float, Floats]:
     """Adding α for a column of ones shrinks the intercept too. Centre the data instead."""
@@ -159,6 +183,15 @@ def ridge_left_centred(table: Floats, y: Floats, alpha: float) -> tuple[float, F
     centred = table - table.mean(axis=0)
     gram = centred.T @ centred + alpha * np.eye(table.shape[1])
     return y.mean(), np.linalg.solve(gram, centred.T @ (y - y.mean()))
+
+
+@mistake("one mean taken for the whole table", see=RIDGE)
+def ridge_with_one_mean(table: Floats, y: Floats, alpha: float) -> tuple[float, Floats]:
+    """Each column has its own mean. `X.mean()` pools them all, so pass `axis=0`."""
+    centred = table - table.mean()
+    gram = centred.T @ centred + alpha * np.eye(table.shape[1])
+    w = np.linalg.solve(gram, centred.T @ (y - y.mean()))
+    return y.mean() - table.mean() * w.sum(), w
 
 
 def _shrink(z: float, alpha: float) -> float:
@@ -201,6 +234,35 @@ def summed_sweep(table: Floats, y: Floats, w: Floats, alpha: float) -> Floats:
         w[j] = 0
         w[j] = _shrink(x @ (y - table @ w), alpha) / (x @ x)
     return w
+
+
+@mistake("every negative pull set to zero", see=SOFT)
+def positive_sweep(table: Floats, y: Floats, w: Floats, alpha: float) -> Floats:
+    """Soft thresholding has three cases. A pull below −α gives a negative coefficient."""
+    w = w.copy()
+    for j, x in enumerate(table.T):
+        w[j] = 0
+        w[j] = max(np.mean(x * (y - table @ w)) - alpha, 0) / np.mean(x**2)
+    return w
+
+
+@mistake("scikit-learn's minus sign kept", see=CHOOSING)
+def negated(table: Floats, y: Floats, alphas: Column, k: int) -> list[float]:
+    """scikit-learn negates errors so that a higher score is better. Negate them again."""
+    return [-error for error in right.ridge_cv_rmses(table, y, alphas, k)]
+
+
+@mistake("the MSE in place of the RMSE", see=CHOOSING)
+def unrooted(table: Floats, y: Floats, alphas: Column, k: int) -> list[float]:
+    """Take the square root of each fold's MSE, and then the mean."""
+    return [kfold_mses(table, y, k, right.ridge_model(a)).mean() for a in alphas]
+
+
+@mistake("R² in place of the RMSE", see=CHOOSING)
+def default_score(table: Floats, y: Floats, alphas: Column, k: int) -> list[float]:
+    """Unless you pass `scoring`, scikit-learn scores a regression by R²."""
+    variances = [np.var(np.take(y, rows)) for rows in fold_rows(len(y), k)]
+    return [1 - (kfold_mses(table, y, k, right.ridge_model(a)) / variances).mean() for a in alphas]
 
 
 @mistake("the features standardised before splitting", see=CHOOSING)
@@ -263,15 +325,28 @@ def keeps_unscaled(table: Floats, y: Floats, alpha: float, names: Sequence[str])
     return right.lasso_keeps(table, y, alpha, names)
 
 
-RIDGE_OBJECTIVE = (ridge_charging_intercept, ridge_on_mse)
-LASSO_OBJECTIVE = (lasso_with_signs, lasso_on_sse, lasso_charging_intercept)
+@mistake("only positive coefficients counted", see=PATHS)
+def positive_only_scaled(table: Floats, y: Floats, alpha: float, names: Sequence[str]) -> list[str]:
+    """A feature with a negative coefficient is in the model too. Test with `!= 0`."""
+    w = right.fit_lasso(standardise(table), y, alpha)[1]
+    return [name for name, each in zip(names, w) if each > 0]
+
+
+RIDGE_OBJECTIVE = (ridge_charging_intercept, ridge_on_mse, ridge_with_signs)
+LASSO_OBJECTIVE = (
+    lasso_with_signs,
+    lasso_on_sse,
+    lasso_charging_intercept,
+    lasso_on_mse,
+    lasso_without_brackets,
+)
 S_XY = (raw_products, unsigned_products)
 RIDGE_SLOPE = (least_squares_slope, ridge_by_subtraction)
 INTERCEPT = (stale_intercept, intercept_added)
 LASSO_SLOPE = (lasso_always_subtracting, lasso_without_n)
 ZERO = (zero_without_n, signed_zero)
-THRESHOLD = (hard_threshold, overshoot, positive_part)
-FIT_RIDGE = (ridge_with_ones, ridge_without_identity, ridge_left_centred)
-SWEEP = (simultaneous_sweep, full_residual_sweep, undivided_sweep, summed_sweep)
-CV = (scaled_once, never_scaled, pooled, training_rmses)
+THRESHOLD = (hard_threshold, overshoot, positive_part, survivors_lowered)
+FIT_RIDGE = (ridge_with_ones, ridge_without_identity, ridge_left_centred, ridge_with_one_mean)
+SWEEP = (simultaneous_sweep, full_residual_sweep, undivided_sweep, summed_sweep, positive_sweep)
+CV = (scaled_once, never_scaled, pooled, training_rmses, negated, unrooted, default_score)
 BEST = (worst_alpha, position_of_best)

@@ -15,6 +15,7 @@ from lessonkit.personal.ridge_and_lasso import my_numbers
 from solutions_lib import penalties
 from solutions_lib import penalties_by_hand as by_hand
 from solutions_lib.error_measures import rmse
+from solutions_lib.mistakes import penalties as slips
 from solutions_lib.scaling import standardise
 
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
@@ -147,6 +148,8 @@ def test_cross_validation_agrees_with_a_pipeline():
         for alpha in alphas
     ]
     assert penalties.ridge_cv_rmses(table, y, alphas, 5) == pytest.approx(oracle)
+    r_squared = cross_val_score(make_pipeline(StandardScaler(), Ridge(alpha=5)), table, y).mean()
+    assert slips.default_score.calculate(table, y, [5], 5) == pytest.approx([r_squared])
     assert penalties.best_alpha([1, 5, 25], [2, 2, 3]) == 5
 
 
@@ -211,6 +214,13 @@ def test_the_explorer_marks_the_coefficients_and_both_errors(method, power):
         abs=0.05,
     )
     assert f"uses {np.count_nonzero(w)} of" in caption
+
+
+def test_the_lassos_best_model_is_the_one_that_the_lesson_describes():
+    table = standardise(TABLE[:15], TABLE)
+    fits = {a: penalties.fit_lasso(table[:15], TARGET[:15], a) for a in 10 ** (np.arange(21) / 10)}
+    best = min(fits, key=lambda a: rmse(fits[a][0] + table[200:] @ fits[a][1], TARGET[200:]))
+    assert (round(best), np.count_nonzero(fits[best][1])) == (16, 2)
 
 
 def test_ridge_shares_between_twins_and_the_lasso_mostly_picks_one():
