@@ -14,6 +14,9 @@ def my_numbers(dice: Dice) -> Numbers:
         slope = -dice.integer(2, 6)
         explained = slope**2 * sum((each - sum(km) // 5) ** 2 for each in km)
         missed = int(np.dot(residuals, residuals))
+        # Otherwise swapping two sums would look the same as forgetting to square.
+        if missed == -slope * sum(abs(each - sum(km) // 5) for each in km):
+            continue
         # From a relationship that five rows cannot establish to one that they can.
         if missed >= 20 and 3 * missed < 2 * explained < 24 * missed:
             intercept = 5 * dice.integer(30, 60)

@@ -18,6 +18,9 @@ ANOVA = "The ANOVA table and F"
 PLOTS = "Residual plots"
 REVERSED = "errors in place of residuals"
 UNSPENT = "n in place of n − 2"
+HALF_SPENT = "n − 1 in place of n − 2"
+SWAPPED = "the explained and residual sums swapped"
+SD_OF_X = "the standard deviation of x in place of the root of its sum of squares"
 
 
 @mistake(REVERSED, see=SPLIT)
@@ -45,15 +48,27 @@ def raw_squares(y: Column) -> float:
 
 
 @mistake("distances added without squaring", see=SPLIT)
-def explained_unsquared(x: Column, slope: float) -> float:
+def explained_unsquared(x: Column, slope: float, y: Column) -> float:
     """Square each prediction's distance from the mean before adding."""
     return float(np.abs(slope * (np.array(x) - np.mean(x))).sum())
 
 
 @mistake("distances added without squaring", see=SPLIT)
-def residual_unsquared(residuals: Column) -> float:
+def residual_unsquared(residuals: Column, x: Column, slope: float) -> float:
     """Square each residual before adding."""
     return float(np.abs(residuals).sum())
+
+
+@mistake(SWAPPED, see=SPLIT)
+def residual_for_explained(x: Column, slope: float, y: Column) -> float:
+    """The explained sum measures the predictions from the mean, not the points from the line."""
+    return right.ss_total(y) - float(right.ss_explained(x, slope))
+
+
+@mistake(SWAPPED, see=SPLIT)
+def explained_for_residual(residuals: Column, x: Column, slope: float) -> float:
+    """The residual sum measures the points from the line, not the predictions from the mean."""
+    return float(right.ss_explained(x, slope))
 
 
 @mistake("the unexplained share", see=SHARE)
@@ -74,6 +89,18 @@ def wrong_root(r_squared: float, slope: float) -> float:
     return -right.signed_root(r_squared, slope)
 
 
+@mistake("R² in place of r", see=CORRELATION)
+def score_from_r_squared(score: float, r_squared: float) -> float:
+    """The slope between standardised columns is r, so take the root of R² first."""
+    return score * r_squared
+
+
+@mistake("the same standard score for both", see=CORRELATION)
+def score_unshrunk(score: float, r_squared: float) -> float:
+    """That needs a perfect fit. Between standardised columns, the line's slope is r."""
+    return score
+
+
 @mistake("the intercept not counted as a parameter", see=ADJUSTED)
 def adjusted_without_intercept(r_squared: float, n: int) -> float:
     """The residuals have n − k − 1 degrees of freedom: the intercept uses one up as well."""
@@ -90,6 +117,12 @@ def adjusted_upwards(r_squared: float, n: int) -> float:
 def rmse_for_sd(ss_residual: float, n: int) -> float:
     """That is the RMSE. To estimate the noise, divide by the degrees of freedom."""
     return (ss_residual / n) ** 0.5
+
+
+@mistake(HALF_SPENT, see=ERRORS)
+def sample_sd_for_sd(ss_residual: float, n: int) -> float:
+    """A line uses up two degrees of freedom: one for its intercept and one for its slope."""
+    return (ss_residual / (n - 1)) ** 0.5
 
 
 @mistake("the square root left out", see=ERRORS)
@@ -110,6 +143,12 @@ def se_of_mean(residual_sd: float, x: Column) -> float:
     return residual_sd / len(x) ** 0.5
 
 
+@mistake(SD_OF_X, see=ERRORS)
+def se_over_sd(residual_sd: float, x: Column) -> float:
+    """Add the squared deviations of x and take the root, without dividing by n."""
+    return residual_sd / float(np.std(x))
+
+
 @mistake("t upside down", see=TEST)
 def t_inverted(slope: float, standard_error: float) -> float:
     """t counts how many standard errors fit into the slope, so the slope goes on top."""
@@ -123,9 +162,15 @@ def t_reversed(slope: float, standard_error: float) -> float:
 
 
 @mistake("sums of squares in place of mean squares", see=ANOVA)
-def f_of_sums(ss_explained: float, ss_residual: float, n: int) -> float:
+def f_of_sums(ss_explained: float, ss_residual: float, n: int, t: float) -> float:
     """Divide each sum by its degrees of freedom before comparing the two."""
     return ss_explained / ss_residual
+
+
+@mistake("F upside down", see=ANOVA)
+def f_inverted(ss_explained: float, ss_residual: float, n: int, t: float) -> float:
+    """The explained mean square goes on top, so that a better fit gives a larger F."""
+    return 1 / right.f_statistic(ss_explained, ss_residual, n)
 
 
 @mistake("1.96 in place of the t multiplier", see=INTERVALS)
@@ -170,6 +215,12 @@ def r_with_mixed_divisors(x: Floats, y: Floats) -> float:
     return ((x - x.mean()) * (y - y.mean())).sum() / (len(x) - 1) / (x.std() * y.std())
 
 
+@mistake("a sum of products over standard deviations", see=CORRELATION)
+def r_without_averaging(x: Floats, y: Floats) -> float:
+    """`std` has a division by n inside it. Use sums above and below the line, or means in both."""
+    return ((x - x.mean()) * (y - y.mean())).sum() / (x.std() * y.std())
+
+
 @mistake("the slope in place of r", see=CORRELATION)
 def slope_for_r(x: Floats, y: Floats) -> float:
     """r treats the two columns alike, so the spread of y belongs in the denominator too."""
@@ -196,6 +247,29 @@ def scores_without_intercept(
     """The residuals have n − k − 1 degrees of freedom: the intercept uses one up as well."""
     missed = ((actual - predicted) ** 2).sum() / ((actual - actual.mean()) ** 2).sum()
     return 1 - missed, 1 - missed * (len(actual) - 1) / (len(actual) - features)
+
+
+@mistake("one feature assumed", see=ADJUSTED)
+def scores_for_one_feature(actual: Floats, predicted: Floats, features: int) -> tuple[float, float]:
+    """n − 2 is right only for one feature. Each further feature uses up a degree of freedom."""
+    missed = ((actual - predicted) ** 2).sum() / ((actual - actual.mean()) ** 2).sum()
+    return 1 - missed, 1 - missed * (len(actual) - 1) / (len(actual) - 2)
+
+
+@mistake("r² for predictions that are not a least-squares fit", see=SHARE)
+def scores_from_correlation(
+    actual: Floats, predicted: Floats, features: int
+) -> tuple[float, float]:
+    """A correlation cannot see that predictions are all too high. Work from the residuals."""
+    share = np.corrcoef(actual, predicted)[0, 1] ** 2 if np.ptp(predicted) else 0
+    return share, 1 - (1 - share) * (len(actual) - 1) / (len(actual) - features - 1)
+
+
+@mistake(SD_OF_X, see=ERRORS)
+def slope_test_over_sd(x: Floats, y: Floats, intercept: float, slope: float) -> tuple[float, float]:
+    """`x.std()` divides the squared deviations by n. You need the root of their plain sum."""
+    error = (((y - intercept - slope * x) ** 2).sum() / (len(x) - 2)) ** 0.5 / x.std()
+    return error, slope / error
 
 
 @mistake(UNSPENT, see=ERRORS)
@@ -235,13 +309,22 @@ def plot_against_feature(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 RESIDUALS = (errors_for_residuals, deviations_for_residuals)
 TOTAL = (variance_for_total, raw_squares)
+EXPLAINED = (explained_unsquared, residual_for_explained)
+LEFTOVER = (residual_unsquared, explained_for_residual)
+STANDARD_SCORE = (score_from_r_squared, score_unshrunk)
 R_SQUARED = (unexplained_share, percentage)
 ADJUSTMENT = (adjusted_without_intercept, adjusted_upwards)
-NOISE = (rmse_for_sd, mean_square_for_sd)
-SLOPE_SE = (se_without_root, se_of_mean)
+NOISE = (rmse_for_sd, sample_sd_for_sd, mean_square_for_sd)
+SLOPE_SE = (se_without_root, se_of_mean, se_over_sd)
 T = (t_inverted, t_reversed)
+F = (f_of_sums, f_inverted)
 INTERVAL = (normal_interval, narrow_interval, reversed_interval)
-PEARSON_R = (r_with_mixed_divisors, slope_for_r, unsigned_r)
-FIT_SCORES = (scores_from_explained, scores_without_intercept)
-SLOPE_TEST = (slope_test_over_n, slope_test_uncentred)
+PEARSON_R = (r_with_mixed_divisors, r_without_averaging, slope_for_r, unsigned_r)
+FIT_SCORES = (
+    scores_from_explained,
+    scores_without_intercept,
+    scores_for_one_feature,
+    scores_from_correlation,
+)
+SLOPE_TEST = (slope_test_over_n, slope_test_uncentred, slope_test_over_sd)
 PLOT = (plot_of_errors, plot_against_actual, plot_against_feature)

@@ -6,15 +6,19 @@ import statsmodels.api as sm
 from scipy import stats
 from sklearn.metrics import r2_score
 
+from grader.scheme.sheet import Sheet
+from lessonkit.compare import rounded
 from lessonkit.data import load
 from lessonkit.data.lectures import FOUR_POINTS, HOUSES10
 from lessonkit.drawing import describe
 from lessonkit.explorers import variation_and_inference as explorers
 from lessonkit.personal.variation_and_inference import my_numbers
+from lessonkit.probe import Probe
 from solutions_lib import variation
 from solutions_lib.error_measures import rmse
 from solutions_lib.inference import printout
 from solutions_lib.least_squares import exact_line, fit_line
+from tests.support import master_of
 
 TEN = printout(HOUSES10.matrix("sqft"), HOUSES10.price)
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
@@ -250,3 +254,42 @@ def test_useless_features_raise_only_the_plain_score(junk):
     assert plain == pytest.approx(1 - (1 - TEN.r_squared) * (8 - junk) / 8, abs=0.01)
     assert adjusted == pytest.approx(variation.adjusted_r_squared(plain, 10, junk + 1))
     assert adjusted == pytest.approx(TEN.adjusted_r_squared, abs=0.05)
+
+
+def worked_on_a_calculator(my, kept, f_from_t):
+    """Each answer typed to its stated precision, and the steps between kept to `kept` places."""
+    x, y = np.array(my.km), np.array(my.price)
+    residuals = (y - my.intercept - my.slope * x).tolist()
+    missed, spread = sum(e**2 for e in residuals), float(((x - x.mean()) ** 2).sum())
+    explained = my.slope**2 * spread
+    share = rounded(explained / (explained + missed), 3)
+    mean_square = rounded(missed / 3, kept)
+    s = rounded(mean_square**0.5, 3)
+    error = rounded(s / rounded(spread**0.5, kept), 3)
+    t = rounded(my.slope / error, 2)
+    return {
+        "residuals": residuals,
+        "ss_total": explained + missed,
+        "ss_explained": explained,
+        "ss_residual": missed,
+        "r_squared": share,
+        "r": rounded(-(share**0.5), 3),
+        "adjusted_r_squared": rounded(1 - (1 - share) * 1.333, 3),
+        "residual_sd": s,
+        "slope_se": error,
+        "slope_t": t,
+        "flat_f": rounded(t**2 if f_from_t else explained / mean_square, 1),
+        "slope_interval": rounded([my.slope - 3.182 * error, my.slope + 3.182 * error], 2),
+    }
+
+
+@pytest.mark.parametrize("f_from_t", [False, True])
+@pytest.mark.parametrize("kept", [2, 3, 4])
+def test_working_rounded_on_a_calculator_earns_full_marks(kept, f_from_t):
+    questions, lost = master_of("09_variation_and_inference").questions, []
+    for student_id in (f"s{number}" for number in range(150)):
+        typed = worked_on_a_calculator(my_numbers(student_id), kept, f_from_t)
+        sheet = Sheet(Probe(typed | {"student_id": student_id}))
+        for question in (each for each in questions if each.parts[0].name in typed):
+            lost += [(student_id, v.reason) for v in question.judge(sheet) if v.score < v.points]
+    assert lost == []
