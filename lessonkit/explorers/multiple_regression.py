@@ -58,7 +58,7 @@ def raise_the_collinearity(figure: Figure, correlation: float) -> str:
     coefficients.plot(*truth, "+", color="black", markersize=16, label="the truth")
     coefficients.set(xlabel="coefficient 1", ylabel="coefficient 2", title=f"{samples} fits")
     coefficients.set(xlim=(-8, 12), ylim=(-8, 12), xticks=[-5, 0, 5, 10], yticks=[-5, 0, 5, 10])
-    coefficients.legend(frameon=False)
+    coefficients.legend(loc="upper right", markerscale=0.6)
     return (
         f"Coefficient 1 has a standard deviation of {fitted[:, 0].std():.2f} between samples, and "
         f"{np.mean((fitted < 0).any(axis=1)):.0%} of the fits get a sign wrong. "

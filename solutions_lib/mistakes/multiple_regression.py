@@ -76,6 +76,12 @@ def prediction_swapped(coefficients: Column, row: Column) -> float:
     return float(right.predict_row(coefficients, row[::-1]))
 
 
+@mistake("a coefficient's minus sign dropped", see=PLANE)
+def prediction_unsigned(coefficients: Column, row: Column) -> float:
+    """A feature with a negative coefficient lowers the prediction."""
+    return float(coefficients[0] + np.abs(coefficients[1:]) @ row)
+
+
 @mistake("the twin's share added", see=COLLINEARITY)
 def twin_added(coefficients: Column, ratio: float, twin: float) -> float:
     """The total effect of one more km must not change, so take off what the minutes now add."""
@@ -163,6 +169,14 @@ def scale_by_sample_sd(train: Floats, rows: Floats) -> Floats:
     return (rows - train.mean(axis=0)) / train.std(axis=0, ddof=1)
 
 
+@mistake("scores stored in an array of whole numbers", see=SCALING)
+def scale_into_copy(train: Floats, rows: Floats) -> Floats:
+    """A copy of an integer array cuts the decimals off what you put in it. Start from floats."""
+    scores = rows.copy()
+    scores[:] = (rows - train.mean(axis=0)) / train.std(axis=0)
+    return scores
+
+
 @mistake("the intercept in place of the slope", see=LIBRARY)
 def intercept_for_coefficient(x: Floats, y: Floats) -> float:
     """That is `intercept_`. A feature's coefficient is in `coef_`."""
@@ -183,6 +197,18 @@ def leaked_rmse(X: Floats, y: Floats, is_test: NDArray[np.bool_]) -> float:
     return float(np.sqrt(np.mean((predicted - y[is_test]) ** 2)))
 
 
+@mistake("the training and test rows swapped", see=LIBRARY)
+def swapped_rmse(X: Floats, y: Floats, is_test: NDArray[np.bool_]) -> float:
+    """`is_test` picks the test rows. The training rows are the others, `~is_test`."""
+    return right.held_out_rmse(X, y, ~is_test)
+
+
+@mistake("the MSE in place of the RMSE", see=LIBRARY)
+def held_out_mse(X: Floats, y: Floats, is_test: NDArray[np.bool_]) -> float:
+    """Take the square root, to get back to thousands of dollars."""
+    return right.held_out_rmse(X, y, is_test) ** 2
+
+
 @mistake("raw coefficients ranked", see=RANKING)
 def raw_coefficients(coefficients: Column, X: Floats, y: Floats) -> Column:
     """These depend on each feature's units. Standardise the features first."""
@@ -201,6 +227,12 @@ def shares_for_factors(X: Floats) -> Floats:
     return 1 - 1 / np.diag(np.linalg.inv(np.corrcoef(X.T)))
 
 
+@mistake("R² squared again", see=COLLINEARITY)
+def factors_squared_twice(X: Floats) -> Floats:
+    """`score` returns R² itself, so it goes into the formula as it is."""
+    return 1 / (1 - (1 - 1 / np.diag(np.linalg.inv(np.corrcoef(X.T)))) ** 2)
+
+
 @mistake("features compared only in pairs", see=COLLINEARITY)
 def factors_from_pairs(X: Floats) -> Floats:
     """A feature can be nearly a sum of several others. Predict it from all of them together."""
@@ -216,12 +248,17 @@ def factors_without_intercept(X: Floats) -> Floats:
 GRAM = (gram_without_ones, gram_with_one)
 MOMENTS = (moments_without_ones, moments_of_totals)
 SOLUTION = (solved_separately, solved_on_diagonal)
-PREDICTION = (prediction_without_intercept, prediction_swapped)
+PREDICTION = (prediction_without_intercept, prediction_swapped, prediction_unsigned)
 TWIN = (twin_added, twin_unconverted)
 SPREAD = (sample_sd, variance)
 SCORES = (scores_of_their_own, scores_undivided)
 FIT = (fit_without_ones, fit_with_ones_last, fit_separately)
-STANDARDISE = (scale_by_own, scale_without_axis, scale_by_sample_sd)
-HELD_OUT = (training_rmse, leaked_rmse)
+STANDARDISE = (scale_by_own, scale_without_axis, scale_by_sample_sd, scale_into_copy)
+HELD_OUT = (training_rmse, leaked_rmse, swapped_rmse, held_out_mse)
 BARS = (raw_coefficients, target_standardised)
-INFLATION = (shares_for_factors, factors_from_pairs, factors_without_intercept)
+INFLATION = (
+    shares_for_factors,
+    factors_squared_twice,
+    factors_from_pairs,
+    factors_without_intercept,
+)
