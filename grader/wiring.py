@@ -42,6 +42,9 @@ def plug_in(c: Config, config_file: str) -> None:
     c.GenerateFeedback.preprocessors = []
     c.ExportApp.plugin_class = "grader.export.plugin.GradesExport"
     c.Exchange.setdefault("root", str(root / "exchange"))
+    if (root / "gradebook.db").exists() and os.access(root, os.W_OK):
+        # Formgrader offers its Release button only if the exchange is already there.
+        (root / "exchange").mkdir(exist_ok=True)
     c.ExchangeFactory.release_feedback = "grader.feedback.exchange.ReleaseFeedback"
     # A receipt is ours to write, so `nbgrader collect` must not bring in a student's.
     c.CourseDirectory.ignore.append(RECEIPT_FILE)

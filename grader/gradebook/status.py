@@ -39,7 +39,7 @@ def _describe_unit(course: Course, database: Connection, unit: str) -> Iterator[
     by_status = defaultdict(list)
     for standing in everyone:
         by_status[standing.status].append(standing)
-    counts = (f"{len(by_status[status])} {status}" for status in Status if by_status[status])
+    counts = (_tally(len(by_status[status]), status) for status in Status if by_status[status])
     yield f"{heading}: {', '.join(counts) or 'nobody is enrolled'}."
     yield from out_of_date(course, unit, everyone)
     for status in (Status.NEEDS_PERSON, Status.UNREADABLE, Status.UNGRADED):
@@ -58,6 +58,10 @@ def _describe_unit(course: Course, database: Connection, unit: str) -> Iterator[
     for folder in unmatched:
         path = shlex.quote(str(folder.relative_to(course.root)))
         yield f"  Unmatched; file it with: workbook collect {unit} {path} --student ID"
+
+
+def _tally(count: int, status: Status) -> str:
+    return f"{count} {status if count == 1 else status.replace('needs', 'need')}"
 
 
 def _verb(status: Status) -> str:

@@ -60,7 +60,9 @@ class Moodle(Lms):
             yield receipt
 
     def columns(self, sheet: Table) -> list[GradeColumn]:
-        maximum = sheet.rows[0]["Maximum grade"] if sheet.rows else ""
+        maximum = next(
+            filter(None, (row.first("Maximum grade") for row in sheet.rows if self.lms_id(row))), ""
+        )
         return [GradeColumn(header, header, maximum) for header in sheet.among("Grade")]
 
     def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
