@@ -14,6 +14,8 @@ from lessonkit import diagnosis
 from lessonkit.compare import is_number, leaves, matches, outline, rounded, unwrapped
 from lessonkit.display import brief
 
+NEAR_ON_SHARED_DATA = 0.25
+
 
 @dataclass(eq=False)
 class Answer(Calculation):
@@ -53,7 +55,8 @@ class Answer(Calculation):
         if known:
             verdict, step.own, step.right = known, step.size, known.outcome == "right"
         else:
-            step.own = self._values_right(value, step.true)
+            pairs = zip(leaves(value), leaves(step.true))
+            step.own = sum(self._is_near(*pair, step.personal) for pair in pairs)
             verdict = self._part_right(value, sheet, step)
         verdict.value = value if len(leaves(value)) <= 2 * step.size else None
         return verdict
@@ -69,6 +72,14 @@ class Answer(Calculation):
         earns = by_repeating < right < step.size <= 2 * right
         reason = diagnosis.value_problem(self.subject, value, best, self.places)
         return self.verdict("wrong", reason, right / step.size if earns else 0)
+
+    def _is_near(self, value: Any, right: Any, personal: bool) -> bool:
+        """Whether a value was plainly worked from the right data, though it may earn no mark."""
+        if self.fits(value, right) or (self.places and matches(value, right, self.places - 1)):
+            return True
+        # Nobody can copy the wrong table where the data is the same for all.
+        shared = not personal and is_number(value) and is_number(right)
+        return shared and abs(value - right) <= NEAR_ON_SHARED_DATA * abs(right)
 
     def _values_right(self, value: Any, expected: Any) -> int:
         if self.any_order:

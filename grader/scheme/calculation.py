@@ -79,8 +79,8 @@ class Calculation(Part):
                 return self.verdict("follows", f"{worked_from}, so it earns its marks.")
             return self.verdict(
                 "wrong",
-                f"{worked_from}, but most of the starting values do not come from your numbers, "
-                "so no marks follow through.",
+                f"{worked_from}, but most of the starting values are missing or do not fit your "
+                "data, so no marks follow through.",
             )
         if mistake := self.find_mistake(value, sheet, bool(slips)):
             return self.verdict("wrong", f"{subject}: {explanation(mistake)}", 0, mistake.name)

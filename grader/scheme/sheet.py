@@ -36,7 +36,7 @@ class Step:
     is_start: bool
     theirs: Any = ...
     right: bool = False
-    # How many of its values are the student's own (right, or a named mistake), and of how many.
+    # How many of its values are the student's own (right, near, or a named mistake), and of how many.
     own: int = 0
     size: int = 0
 

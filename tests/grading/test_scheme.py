@@ -13,6 +13,7 @@ from grader.release.handout import self_checks
 from grader.scheme.question import Question
 from grader.scheme.sheet import Sheet
 from lessonkit.checks import assess
+from lessonkit.personal import Numbers, Personal
 from lessonkit.probe import Probe
 from solutions_lib import least_squares
 from solutions_lib.cases import Case
@@ -126,6 +127,25 @@ def test_rounding_and_slips_follow_through_but_other_numbers_do_not(typed, outco
 def test_leaving_starting_values_blank_does_not_open_follow_through():
     assert chain(..., ..., 1, 4, 40) == "blank blank wrong wrong wrong"
     assert chain(..., ..., ..., 4, 40) == "blank blank blank wrong wrong"
+
+
+@pytest.mark.parametrize(
+    ("typed", "shared", "outcome"),
+    [
+        ([1.2, 2.3], False, "follows"),
+        ([1.4, 2.6], False, "wrong"),
+        ([1.4, 2.6], True, "follows"),
+        ([0, 0], True, "wrong"),
+    ],
+)
+def test_near_misses_are_the_students_own(typed, shared, outcome):
+    parts = (
+        scheme.answer("a", lambda x: x, of="x", places=2),
+        scheme.answer("b", sum, of="a", places=2),
+    )
+    x = [1.234, 2.321]
+    question = Question(parts, Personal("", lambda _: Numbers(x=x)), {"x": x} if shared else {})
+    assert question.judge(Sheet(Probe({"a": typed, "b": sum(typed)})))[1].outcome == outcome
 
 
 def test_not_a_number_follows_through_to_nothing():
