@@ -55,6 +55,12 @@ def gini(labels: ArrayLike) -> float:
     return float(_indicators(finite(labels, "labels")).var(axis=0).sum())
 
 
+def split_mse(left: ArrayLike, right: ArrayLike) -> float:
+    """The two sides' MSEs about their own means, weighted by their shares of the rows."""
+    sides = finite(left, "left"), finite(right, "right")
+    return float(np.average([side.var() for side in sides], weights=list(map(len, sides))))
+
+
 def best_splits(X: ArrayLike, y: ArrayLike, kind: Kind = CLASSIFY) -> list[Split]:
     """Every split that shares the least size-weighted impurity, in the order that breaks ties."""
     X, y = paired(X, y, dimensions=2)

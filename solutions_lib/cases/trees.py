@@ -81,6 +81,19 @@ def grow_tree(rng: np.random.Generator) -> list[Case]:
     ]
 
 
+def split_mse(rng: np.random.Generator) -> list[Case]:
+    def side(rows: int) -> Floats:
+        return rng.uniform(-5, 30, rows).round(1)
+
+    return [
+        *(
+            Case(f"sides of {left} and {right} row(s)", side(left), side(right))
+            for left, right in ((2, 5), (7, 3), (4, 12), (9, 2), (4, 4), (1, 6))
+        ),
+        Case("a side whose targets are all equal", side(5), np.full(3, 2.5)),
+    ]
+
+
 def grow_regression_tree(rng: np.random.Generator) -> list[Case]:
     table, y = _untied(rng, (5, 2), 0)
     return [

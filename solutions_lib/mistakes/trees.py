@@ -134,6 +134,16 @@ def sse_after(x: Column, y: Column, threshold: float, means: Column) -> Fraction
     return right.mse_after(x, y, threshold, means) * len(y)
 
 
+@mistake(UNWEIGHTED, see=MEANS)
+def unweighted_after(x: Column, y: Column, threshold: float, means: Column) -> Fraction:
+    """The leaf with more rows must count for more. Average over the rows, and not the leaves."""
+    first, second = (
+        right.sse_about(side, mean) / len(side)
+        for side, mean in zip(right.sides(x, y, threshold), means)
+    )
+    return (first + second) / 2
+
+
 @mistake("the subtraction reversed", see=MEANS)
 def negative_reduction(before: float, after: float) -> float:
     """A reduction is before − after, and a split never makes it negative."""
@@ -205,6 +215,12 @@ def grown_past_purity(X: Floats, y: Floats, depth: int) -> Tree:
     return _grow(X, y, depth, lambda a, b: _search(a, b, _gini), _vote, False)
 
 
+@mistake("the search not called", see=GROWING)
+def grown_unweighted(X: Floats, y: Floats, depth: int) -> Tree:
+    """These splits come from an unweighted score. Call `search(X, y)`, and not your own search."""
+    return _grow(X, y, depth, lambda a, b: _search(a, b, _gini, weighted=False), _vote, True)
+
+
 @mistake(MEDIAN, see=MEANS)
 def grown_with_medians(X: Floats, y: Floats, depth: int) -> Tree:
     """The one number with the least squared error is the mean."""
@@ -213,14 +229,26 @@ def grown_with_medians(X: Floats, y: Floats, depth: int) -> Tree:
 
 @mistake("Gini used on a numeric target", see=MEANS)
 def grown_by_gini(X: Floats, y: Floats, depth: int) -> Tree:
-    """Gini treats 3.0 and 3.1 as unrelated classes. Score each side by its MSE."""
+    """Gini treats 3.0 and 3.1 as unrelated classes. Call `search`, and not `best_split`."""
     return _grow(X, y, depth, lambda a, b: _search(a, b, _gini), np.mean, True)
 
 
 @mistake(UNWEIGHTED, see=MEANS)
-def grown_unweighted(X: Floats, y: Floats, depth: int) -> Tree:
+def mse_unweighted(left: Floats, other: Floats) -> float:
     """Weight each side's MSE by its share of the rows."""
-    return _grow(X, y, depth, lambda a, b: _search(a, b, np.var, weighted=False), np.mean, True)
+    return (left.var() + other.var()) / 2
+
+
+@mistake("the SSE in place of the MSE", see=MEANS)
+def split_sse(left: Floats, other: Floats) -> float:
+    """Divide the total of the squared errors by the number of rows on both sides together."""
+    return len(left) * left.var() + len(other) * other.var()
+
+
+@mistake("one mean for both sides", see=MEANS)
+def mse_unsplit(left: Floats, other: Floats) -> float:
+    """That is the MSE before the split. Measure each side's errors from its own mean."""
+    return np.concatenate([left, other]).var()
 
 
 @mistake("columns counted from 1", see=LIBRARY)
@@ -255,5 +283,6 @@ THRESHOLDS = [unsorted_midpoints, lower_values]
 LEAF_MEANS = [leaf_sums, feature_means]
 PREDICT_ROW = [row_strictly_less, row_mirrored]
 BEST_SPLIT = [split_unweighted, split_at_a_value, split_first_column]
-GROW_TREE = [grown_too_deep, grown_past_purity]
-GROW_REGRESSION_TREE = [grown_with_medians, grown_by_gini, grown_unweighted]
+GROW_TREE = [grown_too_deep, grown_past_purity, grown_unweighted]
+SPLIT_MSE = [mse_unweighted, split_sse, mse_unsplit]
+GROW_REGRESSION_TREE = [grown_with_medians, grown_by_gini]

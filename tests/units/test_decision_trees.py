@@ -9,13 +9,14 @@ from lessonkit.data.lectures import CATS, TAX
 from lessonkit.data.trees import TAX_CLASSES, TAX_ROWS, TAX_TREES, greenhouse
 from lessonkit.drawing import describe
 from lessonkit.explorers import decision_trees as explorers
+from lessonkit.library_splits import library_mse_split, library_split
 from lessonkit.personal.decision_trees import my_numbers
 from solutions_lib import tree_studies, trees
 from solutions_lib import trees_by_hand as by_hand
 from solutions_lib.cases import trees as cases
 from solutions_lib.error_measures import mse, rmse
 from solutions_lib.least_squares import fit_line
-from tests.support import answered, master_of
+from tests.support import master_of
 
 UNIT = "15_decision_trees"
 CAT_LINE = np.polyval(fit_line(CATS.age, CATS.cats)[::-1], CATS.age)
@@ -92,8 +93,8 @@ def classify_by_sweeping(X, y, depth):
 
 
 def classify_with_the_stand_in(X, y, depth):
-    split = library_split(X, y)  # noqa: F821 (the assignment defines it)
-    if depth == 0 or split is None:
+    split = library_split(X, y)
+    if depth == 0 or split is None or (y == y[0]).all():
         return {"predict": np.bincount(y).argmax()}
     left = X[:, split[0]] <= split[1]
     low, high = (classify_with_the_stand_in(X[rows], y[rows], depth - 1) for rows in (left, ~left))
@@ -108,7 +109,16 @@ def regress_by_explained_variation(X, y, depth):
     return grow_by_sweeping(X, y, depth, lambda ys: -len(ys) * np.mean(ys) ** 2, np.mean)
 
 
+def mse_from_sums(left, right):
+    return (count_sse(left) + count_sse(right)) / (len(left) + len(right))
+
+
+def mse_from_errors(left, right):
+    return np.mean(np.r_[left - np.mean(left), right - np.mean(right)] ** 2)
+
+
 ALTERNATIVES = {
+    "split_mse": [mse_from_sums, mse_from_errors],
     "predict_row": [predict_with_a_loop, predict_from_both_sides],
     "best_split": [split_by_sweeping, split_by_pairs],
     "grow_tree": [classify_by_sweeping, classify_with_the_stand_in],
@@ -151,6 +161,7 @@ def test_the_cats_stump():
     means = by_hand.leaf_means(CATS.age, CATS.cats, 50)
     assert means == [Fraction(20, 11), Fraction(19, 4)]
     assert by_hand.mse_after(CATS.age, CATS.cats, 50, means) == Fraction(123, 220)
+    assert trees.split_mse(*by_hand.sides(CATS.age, CATS.cats, 50)) == pytest.approx(123 / 220)
     assert trees.grow_regression_tree(CATS.matrix("age"), CATS.cats, 1) == {
         "feature": 0,
         "threshold": 50,
@@ -205,12 +216,69 @@ def test_the_public_examples_and_personal_numbers_hold_no_tie():
         assert best.score == pytest.approx(scores[0])
 
 
-def test_the_stand_in_earns_nothing_as_a_search_but_serves_for_growing(grader_for):
-    sources = answered(UNIT) | {
-        "best_split_answer": "best_split = lambda X, y: library_split(X, y)"
-    }
-    marks = grader_for(UNIT).try_out(master_of(UNIT), sources).marks
-    assert [marks[key].score for key in ("best_split", "grow_tree")] == [0, 4]
+def scores_with(grader_for, **cells):
+    marks = grader_for(UNIT).try_out(master_of(UNIT), master_of(UNIT).solutions() | cells).marks
+    return [marks[key].score for key in ("best_split", "grow_tree", "grow_regression_tree")]
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        "library_split",
+        "lambda X, y: library_split(X, y)",
+        "lambda X, y: np.multiply(library_mse_split(X, y), [1, 1, 2])",
+        "lambda X, y: (0, X[0, 0], 0.5)",
+        "...",
+    ],
+)
+def test_a_borrowed_or_wrong_search_costs_only_its_own_question(search, grader_for):
+    assert scores_with(grader_for, best_split_answer=f"best_split = {search}") == [0, 4, 3]
+
+
+CONVERTED = """
+def {name}(X, y, depth):
+    if depth == 0:
+        return dict(predict={leaf})
+    model = {model}(max_depth=depth).fit(X, y)
+    nodes = model.tree_
+
+    def convert(i):
+        if nodes.children_left[i] < 0:
+            return dict(predict=model.predict(X[model.apply(X) == i])[0])
+        left, right = convert(nodes.children_left[i]), convert(nodes.children_right[i])
+        return dict(feature=nodes.feature[i], threshold=nodes.threshold[i], left=left, right=right)
+
+    return convert(0)
+"""
+
+
+def test_a_converted_scikit_learn_tree_earns_nothing(grader_for):
+    assert scores_with(
+        grader_for,
+        grow_tree_answer=CONVERTED.format(
+            name="grow_tree", model="DecisionTreeClassifier", leaf="np.bincount(y).argmax()"
+        ),
+        grow_regression_tree_answer=CONVERTED.format(
+            name="grow_regression_tree", model="DecisionTreeRegressor", leaf="y.mean()"
+        ),
+    ) == [4, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "search"), [(trees.CLASSIFY, library_split), (trees.REGRESS, library_mse_split)]
+)
+def test_the_ready_made_searches_do_what_best_split_is_asked_to(kind, search):
+    rng = np.random.default_rng(15)
+    for offset in [0, 1e9] * 40:
+        X, y = offset + rng.integers(0, 9, (12, 3)) / 10, rng.integers(0, 3, 12)
+        column, threshold, score = search(X, y)
+        best = trees.best_splits(X, y, kind)
+        assert (column, threshold) in [split[:2] for split in best]
+        assert score == pytest.approx(best[0].score)
+    assert search([[4, 1], [4, 3], [4, 7]], [2, 2, 2]) == (1, 2, 0)
+    assert search([[4], [4]], [0, 1]) is None
+    with pytest.raises(ValueError, match="one y for each row"):
+        search([[1], [2]], [0])
 
 
 @pytest.mark.parametrize(
