@@ -124,7 +124,10 @@ class Problem:
         if self.classifies and not np.isin(predicted, (0, 1)).all():
             advice = "Return the classes 0 and 1, not probabilities or scores."
             return 0, f"`{self.function}`: {advice}", "probabilities in place of classes"
-        error = work.notes[self.function] = self.error(predicted, actual)
+        error = self.error(predicted, actual)
+        # A constant's error is the baseline, which an earlier question has already marked.
+        if np.ptp(predicted):
+            work.notes[self.function] = error
         reason = (
             f"`{self.function}`: {'error rate' if self.classifies else 'RMSE'} "
             f"{self._shown(error)} on {len(actual):,} new rows. A constant scores "
@@ -136,32 +139,49 @@ class Problem:
         return self.share_for(error), reason
 
     def mark_claim(self, work: Work) -> Ruling:
-        """Compare the error that the student expects with the one that `mark_model` found."""
+        """Mark a claim by how far it is from the error that `mark_model` found.
+
+        Matching the training error affects only the advice, since an honest estimate may do so.
+        """
         claim = float(unwrapped(work.read(self.claim, like=0.0)))
         actual = work.notes.get(self.function)
-        if actual is None or not self.share_for(actual):
+        if actual is None:
             return 0, (
-                f"`{self.claim}` earns marks only for a model that clearly beats the baseline, "
-                f"and `{self.function}` does not."
+                f"`{self.claim}` can be marked only when `{self.function}` runs and gives usable "
+                "predictions that are not all the same."
             )
         told = f"`{self.claim}`: you expected {claim:.4g}, and new rows gave {self._shown(actual)}."
+        miss = self._miss(claim, actual)
+        if miss <= self.leeway:
+            return 1, f"{told} That promise was kept."
         X, y = self.training
         fitted = self._predict(work, X, y, X)
-        is_training_error = self._states(claim, lambda: self.error(fitted, y))
-        miss = abs(claim - actual) / (1 if self.classifies else actual)
-        if miss <= self.leeway and not is_training_error:
-            return 1, f"{told} That promise was kept."
         if self._is_cross_validated(work, claim, fitted):
             return 1, f"{told} Yours is the five-fold estimate, so any gap is only luck."
-        see = "See “State the expected error” in the lesson."
-        if is_training_error:
-            why = "Yours matches the error on the training rows, and not the five-fold estimate."
-            return 0, f"{told} {why} {see}", "the training error claimed as the expected error"
+        why, *mistake = self._diagnose(claim, actual, fitted)
+        share = 0.5 if miss <= 2 * self.leeway else 0
+        return share, f"{told} {why} See “State the expected error” in the lesson.", *mistake
+
+    def _miss(self, claim: float, actual: float) -> float:
+        return abs(claim - actual) / (1 if self.classifies else actual)
+
+    def _diagnose(self, claim: float, actual: float, fitted: Floats) -> tuple[str, ...]:
+        """Advice on a claim that missed, and the mistake's name if it has one."""
+        if claim < actual and self._states(claim, lambda: self.error(fitted, self.training[1])):
+            why = "Yours matches the error on the training rows, which flatters this model."
+            return why, "the training error claimed as the expected error"
+        if claim < 0:
+            why = (
+                "An error is never negative. scikit-learn's `neg_` scores need their sign changed."
+            )
+            return why, "a negated score in place of the error"
         if self.classifies and claim > 0.5:
             why = "Give the share of rows that are wrong, as a number between 0 and 1."
-            return 0, f"{told} {why}", "an accuracy or a percentage in place of the error rate"
-        why = "Cross-validate the very function that you hand in."
-        return 0.5 if miss <= 2 * self.leeway else 0, f"{told} {why} {see}"
+            return why, "an accuracy or a percentage in place of the error rate"
+        if not self.classifies and self._miss(claim**0.5, actual) <= self.leeway:
+            why = "Take the square root, so that the error is in minutes."
+            return why, "the MSE in place of the RMSE"
+        return ("Cross-validate the very function that you hand in.",)
 
     def _is_cross_validated(self, work: Work, claim: float, fitted: Floats) -> bool:
         """Whether the claim is what five unshuffled folds give for the student's function."""

@@ -26,7 +26,11 @@ class Table(SimpleNamespace):
 
 
 def load(name: str) -> Table:
-    """A fresh copy of "cars", "houses", "penguins", "diabetes" or "breast_cancer"."""
+    """A fresh copy of a table.
+
+    "cars", "houses", "penguins", "diabetes" and "breast_cancer" are real. "deliveries" and
+    "batteries" are invented.
+    """
     return Table(**_read(name))
 
 

@@ -24,7 +24,7 @@ def crown_a_coin(figure: Figure, candidates: int, rows: int) -> str:
     field.scatter(winner + 1, scores[winner], s=90, marker="*", color=ORANGE, label="the winner")
     field.set(xlabel="candidate", ylabel="validation error rate", ylim=(0, 1))
     field.set_xticks(sorted({1, candidates}))
-    field.legend(loc="upper right", frameon=False)
+    field.legend(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
     both = [scores[winner], retests[winner]]
     bars = verdict.bar(["when\nchosen", "on new\nrows"], both, color=[ORANGE, BLUE])
     verdict.bar_label(bars, fmt="%.2f")

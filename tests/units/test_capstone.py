@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from scipy.stats import sem
 from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LassoCV, LinearRegression, LogisticRegression, RidgeCV
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, SplineTransformer, StandardScaler
@@ -175,22 +176,63 @@ def test_even_an_unseeded_model_gets_the_same_mark_and_feedback_on_every_run(han
     assert others == [first, first]
 
 
-@pytest.mark.parametrize("models", [(), *SOUND.values(), (plane, straight_border)])
-def test_the_training_error_earns_nothing_however_close_it_is(models, hand_in):
+def forest(X, y, new):
+    return RandomForestRegressor(20, random_state=0).fit(X, y).predict(new)
+
+
+def three_neighbours(X, y, new):
+    return make_pipeline(StandardScaler(), KNeighborsClassifier(3)).fit(X, y).predict(new)
+
+
+@pytest.mark.parametrize("models", [OVERFITTED, (forest, three_neighbours)])
+def test_an_overfitted_models_training_error_earns_nothing(models, hand_in):
     verdicts = hand_in(models, **TRAINING_ERRORS)
     for problem in PROBLEMS:
         assert verdicts[problem.claim].score == 0
         assert "training error" in verdicts[problem.claim].mistake
 
 
+@pytest.mark.parametrize("models", [(), (plane, straight_border)])
+def test_an_accurate_claim_loses_nothing_by_equalling_the_training_error(models, hand_in):
+    verdicts = hand_in(models, **TRAINING_ERRORS)
+    assert [verdicts[problem.claim].score for problem in PROBLEMS] == [3, 3]
+
+
+def test_shuffled_folds_that_land_on_the_training_error_earn_everything(hand_in):
+    X, y = BATTERIES.training
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    folds = (KFold(5, shuffle=True, random_state=seed) for seed in range(100))
+    estimates = (1 - cross_val_score(model, X, y, cv=each).mean() for each in folds)
+    claim = next(each for each in estimates if np.isclose(each, 1 - model.fit(X, y).score(X, y)))
+    verdicts = hand_in(
+        (plane, straight_border), expected_error_rate_answer=f"expected_error_rate = {claim}"
+    )
+    assert verdicts["expected_error_rate"].score == 3
+
+
+def test_an_honest_claim_about_a_poor_model_earns_everything(hand_in):
+    verdicts = hand_in(
+        predict_minutes_answer="def predict_minutes(X, y, new):\n"
+        "    return LinearRegression().fit(X[:, 6:], y).predict(new[:, 6:])"
+    )
+    assert [verdicts[name].score for name in ("predict_minutes", "expected_rmse")] == [0, 3]
+
+
 def test_folds_of_a_model_that_was_fitted_beforehand_are_its_training_error(hand_in):
     source = (
-        "fitted = LinearRegression().fit(trips, minutes)\n"
+        "from sklearn.tree import DecisionTreeRegressor\n"
+        "fitted = DecisionTreeRegressor(max_depth=7, random_state=0).fit(trips, minutes)\n"
         "predict_minutes = lambda X, y, new: fitted.predict(new)"
     )
     claim = TRAINING_ERRORS["expected_rmse_answer"]
-    verdicts = hand_in(predict_minutes_answer=source, expected_rmse_answer=claim)
-    assert "training error" in verdicts["expected_rmse"].mistake
+    verdict = hand_in(predict_minutes_answer=source, expected_rmse_answer=claim)["expected_rmse"]
+    assert verdict.score == 0 and "training error" in verdict.mistake
+
+
+@pytest.mark.parametrize(("claim", "mistake"), [(17, "MSE"), (-4.1, "negated")])
+def test_a_claim_in_the_wrong_form_is_named(claim, mistake, hand_in):
+    verdict = hand_in(expected_rmse_answer=f"expected_rmse = {claim}")["expected_rmse"]
+    assert verdict.score == 0 and mistake in verdict.mistake
 
 
 def test_an_unlucky_five_fold_estimate_keeps_its_marks(hand_in):
@@ -234,7 +276,7 @@ def test_a_claim_is_marked_by_how_near_it_comes(rmse, rate, score, hand_in):
         ("np.full(len(new), np.nan)", "NaN"),
         ("np.full(len(new), 1e200)", "enormous"),
         ("np.full(len(new), 0.4)", "not probabilities"),
-        ("y", "should hold 5000"),
+        ("y", "5000, not 400"),
         ("['no'] * len(new)", "should be a number"),
         ("1 / 0", "ZeroDivisionError"),
     ],
