@@ -51,19 +51,19 @@ def intercept_for_slope(n: int, sum_x: float, sum_y: float, sum_xy: float, sum_x
 
 
 @mistake(SWAPPED, see=SUMS)
-def slope_for_intercept(n: int, sum_x: float, sum_y: float, slope: float) -> float:
+def slope_for_intercept(n: int, sum_x: float, sum_y: float, slope: float, *_: float) -> float:
     """This is the slope. The intercept is the prediction where x is 0."""
     return slope
 
 
 @mistake("a plus for the minus in the intercept", see=MEANS)
-def intercept_added(n: int, sum_x: float, sum_y: float, slope: float) -> float:
+def intercept_added(n: int, sum_x: float, sum_y: float, slope: float, *_: float) -> float:
     """To get from the mean point back to x = 0, subtract slope × mean x."""
     return (sum_y + slope * sum_x) / n
 
 
 @mistake("sums in place of means in the intercept", see=MEANS)
-def intercept_undivided(n: int, sum_x: float, sum_y: float, slope: float) -> float:
+def intercept_undivided(n: int, sum_x: float, sum_y: float, slope: float, *_: float) -> float:
     """The line passes through the means, so divide by n."""
     return sum_y - slope * sum_x
 
@@ -110,6 +110,12 @@ def slope_over_y(dx: Column, dy: Column) -> float:
     return float(np.dot(dx, dy) / np.dot(dy, dy))
 
 
+@mistake("the slope formula upside down", see=DEVIATIONS)
+def deviations_inverted(dx: Column, dy: Column) -> float:
+    """The sum of the products goes on top: a slope is change in y for each unit of x."""
+    return float(np.dot(dx, dx) / np.dot(dx, dy))
+
+
 @mistake("1 in place of n", see=EQUATIONS)
 def one_intercept(x: Column, y: Column) -> list[float]:
     """Every row adds one intercept to the sum, so there are n of them."""
@@ -120,6 +126,18 @@ def one_intercept(x: Column, y: Column) -> list[float]:
 def doubled_equation(x: Column, y: Column) -> list[float]:
     """That equation is true, but the question asks for it after dividing by 2."""
     return [2 * len(x), 2 * sum(x), 2 * sum(y)]
+
+
+@mistake("the equation divided by n", see=EQUATIONS)
+def equation_in_means(x: Column, y: Column) -> list[float]:
+    """That equation is true, but the question asks for it with its sums unsimplified."""
+    return [1, sum(x) / len(x), sum(y) / len(y)]
+
+
+@mistake("the factor 2 kept", see=EQUATIONS)
+def doubled_slope_equation(x: Column, y: Column) -> list[float]:
+    """That equation is true, but the question asks for it after dividing by 2."""
+    return [float(2 * each) for each in right.slope_equation(x, y)]
 
 
 @mistake("(Σx)² in place of Σx²", see=EQUATIONS)
@@ -163,6 +181,34 @@ def fit_without_centring(x: Floats, y: Floats) -> tuple[float, float]:
     return y.mean() - slope * x.mean(), slope
 
 
+@mistake("a plus for the minus in the intercept", see=MEANS)
+def fit_with_plus(x: Floats, y: Floats) -> tuple[float, float]:
+    """The slope is right. To get from the mean point back to x = 0, subtract."""
+    slope = ((x - x.mean()) * y).sum() / ((x - x.mean()) ** 2).sum()
+    return y.mean() + slope * x.mean(), slope
+
+
+@mistake("the result rounded", see=DEVIATIONS)
+def fit_rounded(x: Floats, y: Floats) -> tuple[float, float]:
+    """Return every digit, and leave rounding to whoever prints the result."""
+    slope = ((x - x.mean()) * y).sum() / ((x - x.mean()) ** 2).sum()
+    return round(y.mean() - slope * x.mean(), 2), round(slope, 2)
+
+
+@mistake("the MSE in place of the SSE", see=EQUATIONS)
+def gradient_of_mse(x: Floats, y: Floats, intercept: float, slope: float) -> tuple[float, float]:
+    """The SSE is a sum over the rows, and so are its derivatives. Nothing is divided by n."""
+    errors = intercept + slope * x - y
+    return 2 * errors.mean(), 2 * (errors * x).mean()
+
+
+@mistake(SWAPPED, see=EQUATIONS)
+def gradient_swapped(x: Floats, y: Floats, intercept: float, slope: float) -> tuple[float, float]:
+    """Return the derivative with respect to the intercept first."""
+    errors = intercept + slope * x - y
+    return 2 * (errors * x).sum(), 2 * errors.sum()
+
+
 @mistake("the factor 2 left out", see=EQUATIONS)
 def gradient_halved(x: Floats, y: Floats, intercept: float, slope: float) -> tuple[float, float]:
     """The derivative of error² is 2 × error. The 2 cancels only in an equation set to zero."""
@@ -200,8 +246,21 @@ SLOPE = (slope_without_n, slope_inverted, intercept_for_slope)
 INTERCEPT = (slope_for_intercept, intercept_added, intercept_undivided)
 PREDICTION = (no_intercept, swapped_prediction)
 DEVIATION = (mean_minus_value, unsigned_deviations)
-FIRST_EQUATION = (one_intercept, doubled_equation)
+FIRST_EQUATION = (one_intercept, doubled_equation, equation_in_means)
+SECOND_EQUATION = (equation_with_square_of_sum, doubled_slope_equation)
 ELIMINATION = (swapped_solution, substituted_with_plus)
 WHOLE_LINE = (fit_x_on_y, polyfit_order)
-FIT_LINE = (returns_slope_first, fit_with_square_of_sum, fit_without_centring)
-GRADIENT = (gradient_halved, gradient_reversed, gradient_without_x)
+FIT_LINE = (
+    returns_slope_first,
+    fit_with_square_of_sum,
+    fit_without_centring,
+    fit_with_plus,
+    fit_rounded,
+)
+GRADIENT = (
+    gradient_halved,
+    gradient_reversed,
+    gradient_without_x,
+    gradient_of_mse,
+    gradient_swapped,
+)

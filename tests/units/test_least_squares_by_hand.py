@@ -3,11 +3,15 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from grader.scheme.sheet import Sheet
 from lessonkit.data.lectures import BOOKS6, CATS, ENGINES, EXERCISE, FILMS, FOUR_POINTS
 from lessonkit.drawing import describe
 from lessonkit.explorers.least_squares_by_hand import beat_the_best_line, pivot_on_the_means
+from lessonkit.personal.least_squares_by_hand import my_numbers
+from lessonkit.probe import Probe
 from solutions_lib import line_by_hand as by_hand
 from solutions_lib.least_squares import exact_line, fit_line
+from tests.support import graded_cells
 
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
 FILM_LINE = fit_line(FILMS.budget, FILMS.revenue)
@@ -75,6 +79,35 @@ def test_all_three_routes_give_the_lectures_lines(x, y, intercept, slope):
         *line
     ]
     assert by_hand.sse_gradient(x, y, *line) == [0, 0]
+
+
+def outcomes(typed):
+    sheet = Sheet(Probe(typed))
+    cells = graded_cells("04_least_squares_by_hand")
+    return {each.name: each.outcome for cell in cells for each in cell.question.judge(sheet)}
+
+
+@pytest.mark.parametrize("student_id", ["ada", "bo", "rk4471"])
+@pytest.mark.parametrize("places", [2, 3, 4, 12])
+def test_the_intercept_follows_a_slipped_sum_however_many_digits_are_kept(student_id, places):
+    my = my_numbers(student_id)
+    x, y = np.array(my.students), np.array(my.books)
+    sums = {"sum_x": x.sum(), "sum_y": y.sum(), "sum_xy": x @ y - 10, "sum_xx": x @ x}
+    slope = float(by_hand.slope_from_sums(5, *sums.values()))
+    line = {"slope": slope, "intercept": y.mean() - round(slope, places) * x.mean()}
+    marked = outcomes(
+        {"student_id": student_id, **sums} | {name: round(v, 2) for name, v in line.items()}
+    )
+    assert marked["slope"] == marked["intercept"] == "follows"
+
+
+@pytest.mark.parametrize("student_id", ["ada", "bo", "mz2093"])
+def test_a_rounded_slope_may_go_back_into_the_second_equation(student_id):
+    my = my_numbers(student_id)
+    slope = round(fit_line(my.x, my.y)[1], 2)
+    intercept = (np.dot(my.x, my.y) - np.dot(my.x, my.x) * slope) / sum(my.x)
+    marked = outcomes({"student_id": student_id, "solved_line": [round(intercept, 2), slope]})
+    assert marked["solved_line"] == "right"
 
 
 def test_the_gradient_agrees_with_finite_differences():
