@@ -103,11 +103,15 @@ def loocv_of_degree(x: Column, y: Column, degree: int) -> tuple[float, float]:
     return validation.loocv(x, y, validation.polynomial_model(degree))
 
 
-def training_and_held_out_rmse(x: Column, y: Column) -> list[float]:
-    """The line's RMSE on the rows it was fitted to, and its pooled leave-one-out RMSE."""
-    model, xs, ys = validation.line_model, np.array(x), np.array(y)
-    held_out = validation.loocv_errors(xs, ys, model).tolist()
-    return [error_measures.rmse(model(xs, ys, xs), ys), pooled_rmse(held_out)]
+def training_rmse(x: Column, y: Column) -> float:
+    """The line's RMSE on the rows it was fitted to."""
+    xs, ys = np.array(x), np.array(y)
+    return error_measures.rmse(validation.line_model(xs, ys, xs), ys)
+
+
+def held_out_rmse(x: Column, y: Column) -> float:
+    """The line's pooled leave-one-out RMSE."""
+    return pooled_rmse(validation.loocv_errors(x, y).tolist())
 
 
 def worst_miss(x: Column, y: Column) -> float:

@@ -196,6 +196,13 @@ def returns_sizes(x: Floats, y: Floats) -> Floats:
     return np.abs(_held_out(x, y, 1))
 
 
+@mistake("slope and intercept swapped", see=ROUND)
+def polyfit_misread(x: Floats, y: Floats) -> Floats:
+    """`np.polyfit` gives the slope first, and it is the slope that multiplies x."""
+    fits = [np.polyfit(np.delete(x, i), np.delete(y, i), 1) for i in range(len(x))]
+    return np.array([first + second * each for (first, second), each in zip(fits, x)]) - y
+
+
 @mistake("rows held out by value", see=CODE)
 def held_out_by_value(x: Floats, y: Floats) -> Floats:
     """`x != x[i]` drops every row that shares that x. Hold out by position."""
@@ -231,17 +238,48 @@ def score_of_a_line(x: Floats, y: Floats, degree: int) -> tuple[float, float]:
     return sizes.mean(), sizes.std(ddof=1)
 
 
+@mistake("signed errors averaged", see=SUMMARY)
+def score_of_signed_errors(x: Floats, y: Floats, degree: int) -> tuple[float, float]:
+    """Take the size of each error first, or misses in opposite directions cancel."""
+    errors = _held_out(x, y, degree)
+    return errors.mean(), errors.std(ddof=1)
+
+
+@mistake("the pooled RMSE in place of the mean of the rounds", see=POOLED)
+def score_pooled(x: Floats, y: Floats, degree: int) -> tuple[float, float]:
+    """The first number is the plain mean of the sizes. Nothing is squared for it."""
+    sizes = np.abs(_held_out(x, y, degree))
+    return np.sqrt(np.mean(sizes**2)), sizes.std(ddof=1)
+
+
 @mistake(MSE_FOR_RMSE, see=POOLED)
-def both_squared(x: Floats, y: Floats) -> Floats:
-    """Take the square root of each, to get back to the target's units."""
-    return np.square(right.training_and_held_out_rmse(list(x), list(y)))
+def training_mse(x: Column, y: Column) -> float:
+    """Take the square root, to get back to the target's units."""
+    return right.training_rmse(x, y) ** 2
+
+
+@mistake("the MAE in place of the RMSE", see=POOLED)
+def training_mae(x: Floats, y: Floats) -> float:
+    """Square the errors, average them, and take the root."""
+    return np.abs(training_errors.calculate(x, y)).mean()
+
+
+@mistake(MSE_FOR_RMSE, see=POOLED)
+def held_out_mse(x: Column, y: Column) -> float:
+    """Take the square root, to get back to the target's units."""
+    return right.held_out_rmse(x, y) ** 2
 
 
 @mistake("the mean of the rounds in place of the pooled RMSE", see=POOLED)
-def held_out_mae(x: Floats, y: Floats) -> list[float]:
-    """The first is right. To compare like with like, square, average and root the second too."""
-    training = right.training_and_held_out_rmse(list(x), list(y))[0]
-    return [training, np.abs(_held_out(x, y, 1)).mean()]
+def held_out_mae(x: Floats, y: Floats) -> float:
+    """To compare it with the training RMSE, square all the errors, average, and take one root."""
+    return np.abs(_held_out(x, y, 1)).mean()
+
+
+@mistake(LEFT_IN, see=CODE)
+def training_for_held_out(x: Column, y: Column) -> float:
+    """This is the training RMSE again. Predict each house from a line fitted without it."""
+    return right.training_rmse(x, y)
 
 
 @mistake(LEFT_IN, see="Why the training error flatters")
@@ -265,7 +303,21 @@ MEAN = (signed_mean, mean_square, pooled_for_mean)
 SD = (sd_over_n, variance, signed_sd)
 POOLED_RMSE = (mean_square, mean_for_pooled, pooled_over_one_fewer)
 BENCHMARK = (benchmark_left_in, benchmark_over_n, benchmark_reversed)
-LOOCV_ERRORS = (training_errors, returns_residuals, returns_sizes, held_out_by_value)
-LOOCV = (score_of_training_errors, score_of_squares, score_over_n, score_of_a_line)
-BOTH_RMSES = (both_squared, held_out_mae)
+LOOCV_ERRORS = (
+    training_errors,
+    returns_residuals,
+    returns_sizes,
+    polyfit_misread,
+    held_out_by_value,
+)
+LOOCV = (
+    score_of_training_errors,
+    score_of_squares,
+    score_over_n,
+    score_of_a_line,
+    score_of_signed_errors,
+    score_pooled,
+)
+TRAINING_RMSE = (training_mse, training_mae)
+HELD_OUT_RMSE = (held_out_mse, held_out_mae, training_for_held_out)
 WORST_MISS = (worst_training_miss, worst_miss_reversed)

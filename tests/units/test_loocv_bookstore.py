@@ -153,7 +153,8 @@ def test_the_land_line_beats_the_benchmark_only_in_training():
         [102.1, 103.3], abs=0.05
     )
     land = houses.lot_sqft, houses.price
-    assert by_hand.training_and_held_out_rmse(*land) == pytest.approx([95.8, 165.0], abs=0.05)
+    assert by_hand.training_rmse(*land) == pytest.approx(95.8, abs=0.05)
+    assert by_hand.held_out_rmse(*land) == pytest.approx(165.0, abs=0.05)
     assert by_hand.worst_miss(*land) == pytest.approx(errors_by_leverage(*land).max())
 
 
