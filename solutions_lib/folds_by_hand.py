@@ -31,6 +31,11 @@ def benchmark_errors(y: Column, order: Rows) -> Floats:
     return validation.holdout_errors(y, y, test, validation.mean_model)
 
 
+def benchmark_in_row_order(y: Column, order: Rows) -> Floats:
+    """The same errors, listed as the test rows stand in the table."""
+    return benchmark_errors(y, [*order[:-TEST_ROWS], *sorted(order[-TEST_ROWS:])])
+
+
 def line_errors(line: Column, x: Column, y: Column, rows: Rows) -> list[Fraction]:
     return [
         line_by_hand.predict(line[0], line[1], a) - fraction(b)
@@ -60,6 +65,14 @@ def fold_errors(
     ]
 
 
+def folds_in_row_order(
+    x: Column, y: Column, order: Rows, lines: Lines, fitted_to: FittedTo
+) -> list[list[Fraction]]:
+    """The same errors, with each fold's listed as its rows stand in the table."""
+    tidied = [row for fold in folds_of(order, len(lines)) for row in sorted(fold)]
+    return fold_errors(x, y, tidied, lines, fitted_to)
+
+
 def mse_of(errors: Column) -> float:
     return error_measures.mse(errors, np.zeros(len(errors)))
 
@@ -68,12 +81,22 @@ def fold_mses(errors: Sequence[Column]) -> list[float]:
     return [mse_of(fold) for fold in errors]
 
 
-def mean_score(scores: Column) -> Fraction:
+def mean_score(scores: Column, _errors: Sequence[Column] = ()) -> Fraction:
     return statistics.mean(fractions(scores))
 
 
-def root(mse: float) -> float:
+def root(mse: float, _errors: Sequence[Column] = ()) -> float:
     return math.sqrt(fraction(mse))
+
+
+def unrounded_mean(_scores: Column, errors: Sequence[Column]) -> float:
+    """The mean score from a calculator that kept every digit of the folds' MSEs."""
+    return statistics.fmean(fold_mses(errors))
+
+
+def unrounded_root(_mse: float, errors: Sequence[Column]) -> float:
+    """The root from a calculator that kept every digit of the mean score."""
+    return root(unrounded_mean((), errors))
 
 
 def fold_sizes(n: int, k: int) -> list[int]:

@@ -39,7 +39,8 @@ def reshuffle(figure: Figure, shuffle: int) -> str:
     plot.set(xlabel="age (years)", ylabel="cats owned", ylim=(0, 7), title=f"Shuffle {shuffle}")
     plot.legend(loc="upper left", frameon=False)
     pile.stairs(np.histogram(scores, CAT_BINS)[0], CAT_BINS, fill=True, color=GREY)
-    pile.axvline(scores[-1], color=RED)
+    pile.axvline(scores[-1], color=RED, label="this shuffle")
+    pile.legend(loc="upper right", frameon=False)
     pile.set(xlabel="test RMSE (cats)", ylabel="shuffles", ylim=(0, 30), title="The scores so far")
     return (
         f"Testing on rows {', '.join(map(str, np.flatnonzero(test) + 1))} gives an RMSE of "

@@ -23,7 +23,8 @@ def my_numbers(dice: Dice) -> Numbers:
         scores = np.round([folds.mean(), y[6:].var() + (y[:6].mean() - y[6:].mean()) ** 2], 6)
         # Near 0 or 1, an MSE could be taken for its own root.
         clear = (abs(scores - 1) > 0.15).all() and folds.min() > 0.1 and np.ptp(folds) > 0.3
-        if clear and len(set(lines)) == 3:
+        averages_differ = round(folds.mean() ** 0.5 - np.sqrt(folds).mean(), 6) > 0.02
+        if clear and averages_differ and len(set(lines)) == 3:
             break
     # No line is listed in the place of its own fold.
     listed = dice.choice([(1, 2, 0), (2, 0, 1)])

@@ -52,7 +52,8 @@ def fold_rows(rng: np.random.Generator) -> list[Case]:
     return [
         Case("rows that divide evenly", *size(4, 0)),
         Case("one row left over", *size(5, 1)),
-        Case("two rows left over", *size(4, 2)),
+        Case("two rows left over", *size(6, 2)),
+        Case("three rows left over", *size(10, 3)),
         Case("six rows left over", *size(7, 6)),
         Case("two folds of an odd number of rows", *size(2, 1)),
         Case("as many folds as rows", 6, 6),

@@ -23,6 +23,8 @@ RMSE_FOR_MSE = "RMSE in place of MSE"
 SSE_FOR_MSE = "SSE in place of MSE"
 REVERSED = "actual − predicted in place of predicted − actual"
 ALL_SPARES_LAST = "every spare row put in the last fold"
+ALL_SPARES_FIRST = "every spare row put in the first fold"
+SWAPPED = "slope and intercept swapped"
 SPARES_DROPPED = "the spare rows dropped"
 
 
@@ -91,21 +93,27 @@ def fold_rmses(errors: Sequence[Column]) -> Floats:
 
 
 @mistake("the best fold reported", see=AVERAGE)
-def best_fold(scores: Column) -> float:
+def best_fold(scores: Column, _errors: Sequence[Column]) -> float:
     """The lowest score belongs to the luckiest fold. Every fold counts."""
     return min(scores)
 
 
 @mistake("the folds' scores added but not averaged", see=AVERAGE)
-def total_score(scores: Column) -> float:
+def total_score(scores: Column, _errors: Sequence[Column]) -> float:
     """Divide by the number of folds."""
     return sum(scores)
 
 
 @mistake(MSE_FOR_RMSE, see=AVERAGE)
-def left_squared(mse: float) -> float:
+def left_squared(mse: float, _errors: Sequence[Column]) -> float:
     """Take the square root, to get back to cats."""
     return mse
+
+
+@mistake("the mean of the folds' RMSEs in place of the pooled RMSE", see=AVERAGE)
+def mean_of_roots(_mse: float, errors: Sequence[Column]) -> float:
+    """That is the lesson's other average. Here the MSEs are averaged first, and rooted once."""
+    return float(np.sqrt(right.fold_mses(errors)).mean())
 
 
 @mistake(SPARES_DROPPED, see=UNEVEN)
@@ -118,6 +126,12 @@ def sizes_rounded_down(n: int, k: int) -> list[int]:
 def sizes_with_a_big_last(n: int, k: int) -> list[int]:
     """Deal the spare rows out one each, so that no two folds differ by more than a row."""
     return [n // k] * (k - 1) + [n // k + n % k]
+
+
+@mistake(ALL_SPARES_FIRST, see=UNEVEN)
+def sizes_with_a_big_first(n: int, k: int) -> list[int]:
+    """Deal the spare rows out one each, so that no two folds differ by more than a row."""
+    return [n // k + n % k] + [n // k] * (k - 1)
 
 
 @mistake("the larger folds put last", see=UNEVEN)
@@ -177,6 +191,23 @@ def returns_sse(x: Floats, y: Floats, test_rows: Rows) -> float:
     return float(np.sum(_errors(x, y, _others(len(x), test_rows), test_rows) ** 2))
 
 
+@mistake("the training rows counted in the mean", see=HOLD_OUT)
+def over_every_row(x: Floats, y: Floats, test_rows: Rows) -> float:
+    """Only the test rows were scored, so divide by their number and not by `len(x)`."""
+    return float(np.sum(_errors(x, y, _others(len(x), test_rows), test_rows) ** 2) / len(x))
+
+
+def _misread_mse(x: Floats, y: Floats, test_rows: Rows) -> float:
+    first, second = np.polyfit(np.delete(x, test_rows), np.delete(y, test_rows), 1)
+    return float(np.mean((first + second * np.take(x, test_rows) - np.take(y, test_rows)) ** 2))
+
+
+@mistake(SWAPPED, see=HOLD_OUT)
+def polyfit_misread(x: Floats, y: Floats, test_rows: Rows) -> float:
+    """`np.polyfit` gives the slope first, and it is the slope that multiplies x."""
+    return _misread_mse(x, y, test_rows)
+
+
 @mistake(SPARES_DROPPED, see=UNEVEN)
 def equal_folds(n: int, k: int) -> list[list[int]]:
     """With `n // k` rows in every fold, the last `n % k` rows are never tested."""
@@ -187,6 +218,20 @@ def equal_folds(n: int, k: int) -> list[list[int]]:
 def big_last_fold(n: int, k: int) -> list[list[int]]:
     """Give one spare row to each of the first `n % k` folds."""
     return [*_cut(n - n % k, k)[:-1], list(range((k - 1) * (n // k), n))]
+
+
+@mistake(ALL_SPARES_FIRST, see=UNEVEN)
+def big_first_fold(n: int, k: int) -> list[list[int]]:
+    """Give one spare row to each of the first `n % k` folds."""
+    edges = [0] + [n % k + fold * (n // k) for fold in range(1, k + 1)]
+    return [list(range(edges[fold], edges[fold + 1])) for fold in range(k)]
+
+
+@mistake("every fold's size rounded up", see=UNEVEN)
+def short_last_fold(n: int, k: int) -> list[list[int]]:
+    """That starves the last fold. Only `n % k` of the folds get an extra row."""
+    size = -(-n // k)
+    return [list(range(n))[fold * size : (fold + 1) * size] for fold in range(k)]
 
 
 @mistake("rows dealt out like cards", see=UNEVEN)
@@ -221,6 +266,12 @@ def sse_of_each(x: Floats, y: Floats, k: int) -> list[float]:
     return [np.sum(_errors(x, y, _others(len(x), fold), fold) ** 2) for fold in _cut(len(x), k)]
 
 
+@mistake(SWAPPED, see=FOLDS)
+def polyfit_misread_in_each(x: Floats, y: Floats, k: int) -> list[float]:
+    """`np.polyfit` gives the slope first, and it is the slope that multiplies x."""
+    return [_misread_mse(x, y, fold) for fold in _cut(len(x), k)]
+
+
 @mistake("the features shuffled without the targets", see=SHUFFLE)
 def only_x_shuffled(x: Floats, y: Floats, k: int, positions: Rows) -> Floats:
     """That gives each flipper another bird's bill. Put both arrays in the same order."""
@@ -238,9 +289,23 @@ RMSE = (no_root, root_of_the_sum, over_one_fewer)
 FOLD_ERRORS = (lines_as_listed, folds_reversed)
 FOLD_MSES = (fold_sses, fold_rmses)
 MEAN_SCORE = (best_fold, total_score)
-SIZES = (sizes_rounded_down, sizes_with_a_big_last, sizes_reversed)
+SIZES = (sizes_rounded_down, sizes_with_a_big_last, sizes_with_a_big_first, sizes_reversed)
 FITS = (fits_for_one, fits_one_round_short)
-HOLDOUT_MSE = (fitted_to_every_row, scored_on_training, returns_rmse, returns_sse)
-FOLD_ROWS = (equal_folds, big_last_fold, dealt_folds, folds_from_one)
-KFOLD_MSES = (one_line_for_all, rmse_of_each, sse_of_each)
+HOLDOUT_MSE = (
+    fitted_to_every_row,
+    scored_on_training,
+    returns_rmse,
+    returns_sse,
+    over_every_row,
+    polyfit_misread,
+)
+FOLD_ROWS = (
+    equal_folds,
+    big_last_fold,
+    big_first_fold,
+    short_last_fold,
+    dealt_folds,
+    folds_from_one,
+)
+KFOLD_MSES = (one_line_for_all, rmse_of_each, sse_of_each, polyfit_misread_in_each)
 SHUFFLED = (only_x_shuffled, not_shuffled)

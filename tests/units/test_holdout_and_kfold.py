@@ -7,6 +7,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_score
 
+from grader.scheme.sheet import Sheet
 from lessonkit.data import load
 from lessonkit.data.lectures import CATS, CATS_SHUFFLED_ROWS
 from lessonkit.drawing import describe
@@ -17,9 +18,12 @@ from lessonkit.explorers.holdout_and_kfold import (
     steady_the_estimate,
 )
 from lessonkit.personal.holdout_and_kfold import my_numbers
+from lessonkit.probe import Probe
 from solutions_lib import folds_by_hand as by_hand
 from solutions_lib import validation
 from solutions_lib.least_squares import exact_line, fit_line
+from solutions_lib.mistakes import folds_by_hand as slips
+from tests.support import graded_cells
 
 SURVEY = CATS.age, CATS.cats
 LAST_FOUR, RANDOM_FOUR = [11, 12, 13, 14], [row - 1 for row in CATS_SHUFFLED_ROWS[-4:]]
@@ -162,6 +166,48 @@ def test_personal_lines_are_honest_fits_and_need_no_rounding(student_id):
     assert all((10 * error).denominator == 1 for fold in errors for error in fold)
     assert (by_hand.benchmark_errors(my.cats, my.rows) < 0).all()
     assert not (by_hand.benchmark_errors(my.cats, my.shuffled) % 0.5).any()
+
+
+CELLS = graded_cells("06_holdout_and_kfold")
+
+
+def outcomes(typed):
+    sheet = Sheet(Probe(typed))
+    return {each.name: each.outcome for cell in CELLS[:4] for each in cell.question.judge(sheet)}
+
+
+def own_fold_errors(my):
+    errors = by_hand.fold_errors(my.age, my.cats, my.shuffled, my.lines, my.fitted_to)
+    return np.array(errors, dtype=float)
+
+
+@pytest.mark.parametrize("student_id", ["ada", "bo", "cy"])
+def test_errors_may_be_listed_in_the_tables_order(student_id):
+    my = my_numbers(student_id)
+    by_row = np.reshape(my.shuffled, (3, 3)).argsort()
+    typed = {
+        "shuffled_errors": by_hand.benchmark_errors(my.cats, my.shuffled)[by_row[2]],
+        "fold_errors": np.take_along_axis(own_fold_errors(my), by_row, axis=1),
+    }
+    marked = outcomes({"student_id": student_id, **typed})
+    assert {marked[name] for name in typed} == {"right"}
+
+
+def test_scores_follow_a_slipped_error_when_every_digit_is_kept():
+    for student_id in (f"s{number}" for number in range(30)):
+        errors = own_fold_errors(my_numbers(student_id))
+        errors[2, 2] += 1
+        mse = np.mean(errors**2)
+        scores = {"fold_mses": np.mean(errors**2, axis=1), "cv_mse": mse, "cv_rmse": np.sqrt(mse)}
+        typed = {name: value.round(2) for name, value in scores.items()}
+        marked = outcomes({"student_id": student_id, "fold_errors": errors, **typed})
+        assert {marked[name] for name in typed} <= {"right", "follows"}, student_id
+
+
+def test_the_self_check_of_the_folds_exposes_every_known_mistake():
+    (part,) = next(cell for cell in CELLS if cell.grade_id == "fold_rows").question.parts
+    right = validation.fold_rows(*part.example)
+    assert [each.name for each in slips.FOLD_ROWS if each.calculate(*part.example) == right] == []
 
 
 def test_the_real_files_are_in_the_orders_that_the_unit_describes():
