@@ -130,6 +130,18 @@ def variance_about_truth(predictions: Floats, truth: Floats) -> tuple[float, flo
     return ((predictions.mean(axis=0) - truth) ** 2).mean(), ((predictions - truth) ** 2).mean()
 
 
+@mistake("one variance for the whole table", see=SPLIT)
+def variance_of_table(predictions: Floats, truth: Floats) -> tuple[float, float]:
+    """That also counts how the curve varies from point to point. Take each column on its own."""
+    return ((predictions.mean(axis=0) - truth) ** 2).mean(), predictions.var()
+
+
+@mistake("n − 1 as the divisor", see=SPLIT)
+def sample_variances(predictions: Floats, truth: Floats) -> tuple[float, float]:
+    """Divide each point's squared deviations by the number of models."""
+    return ((predictions.mean(axis=0) - truth) ** 2).mean(), predictions.var(axis=0, ddof=1).mean()
+
+
 @mistake("scored on rows that it was fitted to", see=VALIDATION)
 def curve_without_holding_out(x: Floats, y: Floats, degrees: Degrees, k: int) -> list[float]:
     """Fit afresh for each fold, with that fold's rows left out."""
@@ -140,6 +152,19 @@ def curve_without_holding_out(x: Floats, y: Floats, degrees: Degrees, k: int) ->
 def curve_of_last_fold(x: Floats, y: Floats, degrees: Degrees, k: int) -> list[float]:
     """Keep every fold's MSE, and average them once the inner loop has finished."""
     return [_fold_scores(x, y, degree, k)[-1] for degree in degrees]
+
+
+@mistake("one list of MSEs shared by all the degrees", see=VALIDATION)
+def curve_with_one_list(x: Floats, y: Floats, degrees: Degrees, k: int) -> list[float]:
+    """Start an empty list inside the loop over degrees, or earlier degrees get averaged in."""
+    scores = [_fold_scores(x, y, degree, k) for degree in degrees]
+    return [float(np.mean(scores[: i + 1])) for i in range(len(scores))]
+
+
+@mistake("a total carried from one degree to the next", see=VALIDATION)
+def curve_with_one_total(x: Floats, y: Floats, degrees: Degrees, k: int) -> Floats:
+    """Set the total back to 0 inside the loop over degrees."""
+    return np.cumsum([np.mean(_fold_scores(x, y, degree, k)) for degree in degrees])
 
 
 @mistake(ROOT, see=VALIDATION)
@@ -184,6 +209,12 @@ def swapped_axes(degrees: Degrees, errors: Column) -> tuple[Column, Degrees]:
     return errors, degrees
 
 
+@mistake("positions in place of degrees", see=VALIDATION)
+def plotted_from_zero(degrees: Degrees, errors: Column) -> tuple[Degrees, Column]:
+    """Given one list, `plt.plot` counts from 0 along the bottom. Give it the degrees first."""
+    return list(range(len(errors))), errors
+
+
 MSES = (summed, unsquared)
 GAPS = (gap_reversed, gap_of_roots)
 MEANS = (folds_summed, luckiest_fold)
@@ -191,7 +222,20 @@ CHOICE = (highest_degree, position)
 BIAS = (bias_reversed, bias_squared)
 VARIANCE = (sample_variance, deviation)
 EXPECTED = (added_unsquared, without_noise)
-SPLIT_ERROR = (bias_pooled, variance_along_fits, variance_about_truth)
-CV_CURVE = (curve_without_holding_out, curve_of_last_fold, curve_of_roots)
+SPLIT_ERROR = (
+    bias_pooled,
+    variance_along_fits,
+    variance_about_truth,
+    variance_of_table,
+    sample_variances,
+)
+CV_CURVE = (
+    curve_without_holding_out,
+    curve_of_last_fold,
+    curve_with_one_list,
+    curve_with_one_total,
+    curve_of_roots,
+)
 GROWTH = (trained_on_some_scored_on_all, refitted)
 HELD_BACK = (own_rows, roots)
+PLOT = (swapped_axes, plotted_from_zero)
