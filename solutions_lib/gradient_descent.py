@@ -58,10 +58,10 @@ def one_step(x: Column, y: Column, line: Column, step_size: float) -> Floats:
     return descend(x, y, line, step_size, 1)
 
 
-def one_step_rounding(places: int) -> Callable[[Column, Column, Column, float], list[Fraction]]:
+def one_step_rounding(places: int) -> Callable[..., list[Fraction]]:
     """A step as it goes on paper when the gradient is rounded before it is used."""
 
-    def step(x: Column, y: Column, line: Column, step_size: float) -> list[Fraction]:
+    def step(x: Column, y: Column, line: Column, step_size: float, *_: Column) -> list[Fraction]:
         tilts = gradient([float(error) for error in line_errors(x, y, line)], x)
         return move(line, [rounded(float(tilt), places) for tilt in tilts], step_size)
 
@@ -88,6 +88,13 @@ def bowl_path(
     factor = 1 - 2 * fraction(step_size) * fraction(steepness)
     distance = fraction(first_w) - fraction(bottom)
     return [fraction(bottom) + distance * factor**step for step in range(steps + 1)]
+
+
+def bowl_curve(
+    steepness: float, bottom: float, first_w: float, step_size: float
+) -> tuple[list[int], list[Fraction]]:
+    """The step numbers 0 to 10, and w at each."""
+    return list(range(11)), bowl_path(steepness, bottom, first_w, step_size, 10)
 
 
 def bowl_limit(steepness: float) -> Fraction:

@@ -56,7 +56,7 @@ def path_on_contours(figure: Figure, step_size: float, steps: int, start: str) -
 
 @explorer(
     units=Choice("engine size in", list(SIZES), "cc"),
-    steps=Choice("steps", [0, 1, 10, 100, 1_000_000, 100_000_000], 100),
+    steps=Choice("steps", [0, 1, 10, 100, 300, 1_000_000, 100_000_000], 100),
 )
 def change_the_units(figure: Figure, units: str, steps: int) -> str:
     x, y = SIZES[units], ENGINES.bhp

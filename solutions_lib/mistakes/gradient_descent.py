@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -20,6 +21,7 @@ UPHILL = "a step uphill"
 IN_TURN = "the parameters updated one after the other"
 
 Line = tuple[float, float]
+Curve = tuple[list[int], list[Fraction]]
 
 
 def _step_in_turn(x: Floats, y: Floats, line: Column, step_size: float) -> Line:
@@ -85,15 +87,55 @@ def move_alone(line: Column, gradient: Column, step_size: float) -> Floats:
 
 
 @mistake(IN_TURN, see=BY_HAND)
-def stepped_in_turn(x: Column, y: Column, line: Column, step_size: float) -> Line:
+def stepped_in_turn(x: Column, y: Column, line: Column, step_size: float, *_: Column) -> Line:
     """Find both derivatives from the same errors, and only then change the line."""
     return _step_in_turn(np.array(x), np.array(y), line, step_size)
 
 
 @mistake(UPHILL, see=BY_HAND)
-def stepped_uphill(x: Column, y: Column, line: Column, step_size: float) -> Line:
+def stepped_uphill(x: Column, y: Column, line: Column, step_size: float, *_: Column) -> Line:
     """Errors are predicted − actual, and the gradient is subtracted."""
     return _walk(np.array(x), np.array(y), (line[0], line[1]), -2 * step_size, 1)
+
+
+@mistake(NO_TWO, see=BY_HAND)
+def stepped_half(x: Column, y: Column, line: Column, step_size: float, *_: Column) -> Floats:
+    """Each derivative is 2/n times a total."""
+    return right.one_step(x, y, line, step_size / 2)
+
+
+@mistake(SUMMED, see=BY_HAND)
+def stepped_on_the_sum(x: Column, y: Column, line: Column, step_size: float, *_: Column) -> Floats:
+    """We descend the mean, so each of unit 4's derivatives is divided by the number of rows."""
+    return right.one_step(x, y, line, step_size * len(x))
+
+
+@mistake("the first gradient used twice", see=BY_HAND)
+def stepped_as_before(
+    x: Column, y: Column, line: Column, step_size: float, start: Column
+) -> Floats:
+    """The ground tilts differently where you land, so start again from the new line's errors."""
+    return 2 * np.array(line, dtype=float) - start
+
+
+@mistake(NO_TWO, see=STEP_SIZE)
+def curve_without_two(steepness: float, bottom: float, first_w: float, step_size: float) -> Curve:
+    """The derivative of c(w − m)² is 2c(w − m)."""
+    return right.bowl_curve(steepness, bottom, first_w, step_size / 2)
+
+
+@mistake("the start left out", see=STEP_SIZE)
+def curve_without_start(steepness: float, bottom: float, first_w: float, step_size: float) -> Curve:
+    """Step 0 is the starting w, before any move. Ten steps make eleven points."""
+    steps, path = right.bowl_curve(steepness, bottom, first_w, step_size)
+    return steps[:-1], path[1:]
+
+
+@mistake("the start drawn as step 1", see=STEP_SIZE)
+def curve_from_one(steepness: float, bottom: float, first_w: float, step_size: float) -> Curve:
+    """No step has been taken at the start, so it belongs at 0."""
+    steps, path = right.bowl_curve(steepness, bottom, first_w, step_size)
+    return [step + 1 for step in steps], path
 
 
 @mistake(NO_TWO, see=STEP_SIZE)
@@ -159,6 +201,27 @@ def descend_straight(x: Floats, y: Floats, start: Line, step_size: float, steps:
     return _walk(x, y, start, 2 * step_size * steps, 1)
 
 
+@mistake(UPHILL, see=ALGORITHM)
+def ascend(x: Floats, y: Floats, start: Line, step_size: float, steps: int) -> Line:
+    """Errors are predicted − actual, and the gradient is subtracted."""
+    return _walk(x, y, start, -2 * step_size, steps)
+
+
+@mistake("only one step taken", see=ALGORITHM)
+def descend_once(x: Floats, y: Floats, start: Line, step_size: float, steps: int) -> Line:
+    """Each step starts from the last one's line, and `return` comes after the loop."""
+    return _walk(x, y, start, 2 * step_size, min(steps, 1))
+
+
+@mistake("the line kept in an array of whole numbers", see=ALGORITHM)
+def descend_truncating(x: Floats, y: Floats, start: Line, step_size: float, steps: int) -> Floats:
+    """An array made from whole numbers drops the decimals put into it. Give it `dtype=float`."""
+    line = np.array(start)
+    for _ in range(steps):
+        line[:] = _walk(x, y, (line[0], line[1]), 2 * step_size, 1)
+    return line
+
+
 @mistake("a rise taken for settling", see=STOPPING)
 def signed_change(costs: Sequence[float], tolerance: float) -> int:
     """A large rise is a negative fall, which is below any tolerance. Use the change's size."""
@@ -175,6 +238,25 @@ def one_too_few(costs: Sequence[float], tolerance: float) -> int:
 def small_cost(costs: Sequence[float], tolerance: float) -> int:
     """The least cost is seldom near zero. It is the change in the cost that becomes small."""
     return next((i for i, cost in enumerate(costs) if cost < tolerance), -1)
+
+
+@mistake("giving up after the first step", see=STOPPING)
+def first_step_only(costs: Sequence[float], tolerance: float) -> int:
+    """You know that no step qualifies only when the loop has ended, so return -1 after it."""
+    return 1 if abs(costs[1] - costs[0]) < tolerance else -1
+
+
+@mistake("≤ in place of <", see=STOPPING)
+def not_strict(costs: Sequence[float], tolerance: float) -> int:
+    """A change that equals the tolerance is not less than it."""
+    return next((i for i, change in enumerate(np.diff(costs), 1) if abs(change) <= tolerance), -1)
+
+
+@mistake("the slope given first", see=SCALING)
+def slope_first(x: Floats, y: Floats) -> Line:
+    """A line is [intercept, slope] here. `np.polyfit` gives them the other way round."""
+    intercept, slope = fit_line((x - x.mean()) / x.std(), y)
+    return slope, intercept
 
 
 @mistake("the feature not standardised", see=SCALING)
@@ -201,14 +283,29 @@ def limit_uncentred(x: Floats) -> float:
     return right.step_limit(x)
 
 
+@mistake("overshooting taken for diverging", see=STEP_SIZE)
+def limit_at_overshoot(x: Floats) -> float:
+    """That step size lands on the best slope. A larger one overshoots, but can still get closer."""
+    return float(1 / (2 * x.var()))
+
+
 ERRORS = (residuals, no_intercept)
 GRADIENT = (summed_gradient, halved_gradient)
 MOVE = (moved_uphill, move_alone)
-STEP = (stepped_in_turn, stepped_uphill)
+STEP = (stepped_in_turn, stepped_uphill, stepped_half, stepped_on_the_sum)
 BOWL = (bowl_without_two, bowl_with_old_tilt)
+BOWL_CURVE = (curve_without_two, curve_without_start, curve_from_one)
 LIMIT = (overshoot_begins, limit_without_two)
 UNITS = (intercept_unchanged, slope_multiplied)
-DESCEND = (descend_in_turn, descend_the_sum, descend_half, descend_straight)
-STOP = (signed_change, one_too_few, small_cost)
-STANDARDISED = (raw_line, sample_deviation)
-CENTRED_LIMIT = (limit_from_deviation, limit_uncentred)
+DESCEND = (
+    descend_in_turn,
+    descend_the_sum,
+    descend_half,
+    descend_straight,
+    ascend,
+    descend_once,
+    descend_truncating,
+)
+STOP = (signed_change, one_too_few, small_cost, first_step_only, not_strict)
+STANDARDISED = (raw_line, sample_deviation, slope_first)
+CENTRED_LIMIT = (limit_from_deviation, limit_uncentred, limit_at_overshoot)

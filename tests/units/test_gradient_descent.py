@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression, SGDRegressor
 
+from grader.scheme.question import walk
 from lessonkit.data import load
 from lessonkit.data.lectures import ENGINES, EXERCISE
 from lessonkit.drawing import describe
@@ -19,7 +20,8 @@ from lessonkit.trails import Bowl
 from solutions_lib import gradient_descent as ref
 from solutions_lib.least_squares import fit_line
 from solutions_lib.line_by_hand import predict, sse_gradient
-from solutions_lib.mistakes.gradient_descent import stepped_in_turn
+from solutions_lib.mistakes.gradient_descent import STOP, stepped_in_turn
+from tests.support import master_of
 
 FOUR = EXERCISE.x, EXERCISE.y
 FIRST = ref.one_step(*FOUR, [0, 0], 0.05)
@@ -150,6 +152,25 @@ def test_the_colleagues_stalled_run():
     assert ref.descend(*rows, (0, 0), 1e-5, 100) == pytest.approx([0.05, 21.07], abs=0.005)
     intercept, slope = fit_line(*rows)
     assert (round(intercept), round(slope, 1)) == (-5872, 50.2)
+
+
+def marked(name):
+    steps = walk(master_of("08_gradient_descent").questions, "ada")
+    return next((p, sheet) for question, sheet in steps for p in question.parts if p.name == name)
+
+
+def test_the_centred_limit_allows_a_rounded_deviation_and_either_divisor():
+    flipper = load("penguins").flipper_length_mm
+    part, sheet = marked("centred_limit")
+    for limit in (round(1 / 14.0**2, 5), 1 / flipper.var(ddof=1)):
+        assert part.recognise(float(limit), sheet, part.name).outcome == "right"
+
+
+def test_the_stopping_example_tells_apart_the_mistakes_that_it_catches():
+    part, _ = marked("stopping_step")
+    assert ref.stopping_step(*part.example) == 3
+    results = [mistake.calculate(*part.example) for mistake in STOP]
+    assert sorted(step for step in results if step != 3) == [-1, 2, 4]
 
 
 def test_the_hints_hold_for_personal_numbers():
