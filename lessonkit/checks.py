@@ -100,8 +100,8 @@ def _check_function(part: dict[str, Any], probe: Probe) -> Finding:
     if not reading.attempted:
         why = "is not defined" if reading.state == "missing" else "still returns `...`"
         return Finding("blank", f"`{name}` {why}.")
-    shown = ", ".join(map(brief, unpack(part["example"])))
-    call = f"`{name}({shown})`" if len(shown) < 120 else f"`{name}` on the example"
+    shown = ", ".join(map(_as_typed, unpack(part["example"])))
+    call = f"`{name}({shown})`" if len(shown) < 150 else f"`{name}` on the example"
     problem = diagnosis.shortcut_problem(name, reading.used, part["bars"]) or (
         diagnosis.form_problem(f"The result of {call}", reading, part["like"], part["any_order"])
     )
@@ -123,6 +123,10 @@ def _check_figure(part: dict[str, Any], probe: Probe) -> Finding:
     if part.get("labels") and (problem := diagnosis.label_problem(reading.value)):
         return Finding("problem", problem)
     return Finding("fine", f"{subject} holds a drawing. What it shows is marked later.")
+
+
+def _as_typed(argument: Any) -> str:
+    return f"np.array({brief(argument)})" if hasattr(argument, "shape") else brief(argument)
 
 
 def _fits(value: Any, expected: Any, part: dict[str, Any]) -> bool:

@@ -60,7 +60,8 @@ def rounded(value: Any, places: int | None) -> Any:
         return [rounded(item, places) for item in value]
     if places is None or not isinstance(value, float) or not math.isfinite(value):
         return value
-    return round(value + math.copysign(NOISE / 10, value), places) + 0.0
+    nudge = min(NOISE / 10, 10.0 ** -(places + 3))
+    return round(value + math.copysign(nudge, value), places) + 0.0
 
 
 def outline(value: Any) -> Any:

@@ -81,22 +81,12 @@ def fold_mses(errors: Sequence[Column]) -> list[float]:
     return [mse_of(fold) for fold in errors]
 
 
-def mean_score(scores: Column, _errors: Sequence[Column] = ()) -> Fraction:
+def mean_score(scores: Column) -> Fraction:
     return statistics.mean(fractions(scores))
 
 
 def root(mse: float, _errors: Sequence[Column] = ()) -> float:
     return math.sqrt(fraction(mse))
-
-
-def unrounded_mean(_scores: Column, errors: Sequence[Column]) -> float:
-    """The mean score from a calculator that kept every digit of the folds' MSEs."""
-    return statistics.fmean(fold_mses(errors))
-
-
-def unrounded_root(_mse: float, errors: Sequence[Column]) -> float:
-    """The root from a calculator that kept every digit of the mean score."""
-    return root(unrounded_mean((), errors))
 
 
 def fold_sizes(n: int, k: int) -> list[int]:

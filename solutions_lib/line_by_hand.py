@@ -27,19 +27,9 @@ def slope_from_sums(n: int, sum_x: float, sum_y: float, sum_xy: float, sum_xx: f
     return (n * xy - x * y) / (n * xx - x * x)
 
 
-def intercept_from_sums(n: int, sum_x: float, sum_y: float, slope: float, *_: float) -> Fraction:
+def intercept_from_sums(n: int, sum_x: float, sum_y: float, slope: float) -> Fraction:
     """The intercept that puts the line through the means: (Σy − slope·Σx) / n."""
     return (fraction(sum_y) - fraction(slope) * fraction(sum_x)) / n
-
-
-def intercept_rounding(places: int) -> Callable[..., Fraction]:
-    """The intercept from a slope that was kept to more places than the one handed in."""
-
-    def intercept(n: int, x: float, y: float, _slope: float, xy: float, xx: float) -> Fraction:
-        kept = rounded(float(slope_from_sums(n, x, y, xy, xx)), places)
-        return intercept_from_sums(n, x, y, kept)
-
-    return intercept
 
 
 def predict(intercept: float, slope: float, x: float) -> Fraction:
@@ -112,5 +102,4 @@ def eliminate_rounding(places: int, into: int) -> Callable[[Column, Column], lis
     return solution
 
 
-INTERCEPT_ROUTES = [intercept_rounding(places) for places in (3, 4, 9)]
 ELIMINATION_ROUTES = [eliminate_rounding(places, into) for places in (2, 3, 4) for into in (0, 1)]

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from itertools import islice
 from typing import Any
 
 from grader.scheme.calculation import Calculation
@@ -15,6 +16,7 @@ from lessonkit.compare import is_number, leaves, matches, outline, rounded, unwr
 from lessonkit.display import brief
 
 NEAR_ON_SHARED_DATA = 0.25
+NEAREST_ROUTES = 4
 
 
 @dataclass(eq=False)
@@ -46,7 +48,8 @@ class Answer(Calculation):
     def _judge(self, sheet: Sheet, step: Step) -> Verdict:
         (reading,) = sheet.handle.read([self.name])
         problem = diagnosis.form_problem(self.subject, reading, step.true, self.any_order)
-        known = reading.state == "value" and self.recognise(reading.value, sheet, self.subject)
+        found = self.explanations(reading.value, sheet, self.subject)
+        known, unrounded = next(found if reading.state == "value" else iter(()), (None, ...))
         if problem:
             return known or self.verdict("wrong" if reading.attempted else "blank", problem)
         value = _in_the_form_of(reading.value, step.true)
@@ -54,6 +57,11 @@ class Answer(Calculation):
             step.theirs = value
         if known:
             verdict, step.own, step.right = known, step.size, known.outcome == "right"
+            step.unrounded = [unrounded]
+            if self.places is not None and any(each.slipped for each in sheet.steps.values()):
+                # Work from a slip can round to the right value, and part from it a step later.
+                routes = islice(self.results(self.reference, sheet, follow=True), NEAREST_ROUTES)
+                step.unrounded += [each for each in routes if self.fits(value, each)]
         else:
             pairs = zip(leaves(value), leaves(step.true))
             step.own = sum(self._is_near(*pair, step.personal) for pair in pairs)

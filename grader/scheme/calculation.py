@@ -7,12 +7,15 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice, product
 from typing import Any
 
-from grader.scheme.part import KnownMistake, Part, attempt, explanation
+from grader.scheme.part import Part, attempt, explanation
 from grader.scheme.sheet import Sheet, Step
 from grader.verdicts import Verdict
 from lessonkit.plain import plain
 
 MOST_ROUNDINGS = 100
+NOT_THEIR_OWN = (
+    "most of the starting values are missing or do not fit your data, so no marks follow through."
+)
 
 
 @dataclass(eq=False)
@@ -69,27 +72,25 @@ class Calculation(Part):
 
     def recognise(self, value: Any, sheet: Sheet, subject: str) -> Verdict | None:
         """The verdict on a value that is right, follows through, or is a known mistake."""
-        if any(self.fits(value, right) for right in self.accepted(sheet)):
-            return self.verdict("right", f"{subject}: right.")
+        return next((verdict for verdict, _ in self.explanations(value, sheet, subject)), None)
+
+    def explanations(self, value: Any, sheet: Sheet, subject: str) -> Iterator[tuple[Verdict, Any]]:
+        """Ways to account for a value, kindest first, each with the unrounded value it rests on."""
+        for verdict, candidates in self._hypotheses(sheet, subject):
+            yield from ((verdict, each) for each in candidates if self.fits(value, each))
+
+    def _hypotheses(self, sheet: Sheet, subject: str) -> Iterator[tuple[Verdict, Iterator[Any]]]:
+        yield self.verdict("right", f"{subject}: right."), self.accepted(sheet)
         steps = self.earlier_steps(sheet)
         slips = [f"`{name}`" for name, step in steps.items() if step.slipped]
-        if slips and any(self.fits(value, each) for each in self.accepted(sheet, follow=True)):
+        if slips:
             worked_from = f"{subject}: worked correctly from your {' and '.join(slips)}"
             if sheet.may_follow(frozenset().union(*(step.origins for step in steps.values()))):
-                return self.verdict("follows", f"{worked_from}, so it earns its marks.")
-            return self.verdict(
-                "wrong",
-                f"{worked_from}, but most of the starting values are missing or do not fit your "
-                "data, so no marks follow through.",
-            )
-        if mistake := self.find_mistake(value, sheet, bool(slips)):
-            return self.verdict("wrong", f"{subject}: {explanation(mistake)}", 0, mistake.name)
-        return None
-
-    def find_mistake(self, value: Any, sheet: Sheet, after_slip: bool) -> KnownMistake | None:
-        for follow in (False, True) if after_slip else (False,):
+                verdict = self.verdict("follows", f"{worked_from}, so it earns its marks.")
+            else:
+                verdict = self.verdict("wrong", f"{worked_from}, but {NOT_THEIR_OWN}")
+            yield verdict, self.accepted(sheet, follow=True)
+        for follow in (False, True) if slips else (False,):
             for mistake in self.mistakes:
-                wrong_values = self.results(mistake.calculate, sheet, follow)
-                if any(self.fits(value, wrong) for wrong in wrong_values):
-                    return mistake
-        return None
+                named = self.verdict("wrong", f"{subject}: {explanation(mistake)}", 0, mistake.name)
+                yield named, self.results(mistake.calculate, sheet, follow)

@@ -35,6 +35,8 @@ class Step:
     origins: frozenset["Question"]
     is_start: bool
     theirs: Any = ...
+    # What their value may be a rounding of: a calculator keeps those digits.
+    unrounded: list[Any] = field(default_factory=list)
     right: bool = False
     # How many of its values are the student's own (right, near, or a named mistake), and of how many.
     own: int = 0
@@ -46,13 +48,13 @@ class Step:
 
     def versions(self, follow: bool) -> list[Any]:
         """The values that a careful student might carry forward from this step."""
-        if follow and self.slipped:
-            found = [self.theirs, rounded(self.theirs, self.places)]
+        if self.right:
+            bases = [self.theirs, self.true, *self.unrounded]
         else:
-            found = [self.theirs] if self.right else []
-            found.append(self.true)
-            if self.places is not None:
-                found += [rounded(self.true, self.places + extra) for extra in (0, 1)]
+            bases = [self.theirs, *self.unrounded] if follow and self.slipped else [self.true]
+        found = bases = [base for base in bases if base is not ...]
+        if self.places is not None:
+            found = bases + [rounded(b, self.places + extra) for extra in (0, 1, 2) for b in bases]
         return [value for i, value in enumerate(found) if value not in found[:i]]
 
 

@@ -93,13 +93,13 @@ def fold_rmses(errors: Sequence[Column]) -> Floats:
 
 
 @mistake("the best fold reported", see=AVERAGE)
-def best_fold(scores: Column, _errors: Sequence[Column]) -> float:
+def best_fold(scores: Column) -> float:
     """The lowest score belongs to the luckiest fold. Every fold counts."""
     return min(scores)
 
 
 @mistake("the folds' scores added but not averaged", see=AVERAGE)
-def total_score(scores: Column, _errors: Sequence[Column]) -> float:
+def total_score(scores: Column) -> float:
     """Divide by the number of folds."""
     return sum(scores)
 

@@ -51,19 +51,19 @@ def intercept_for_slope(n: int, sum_x: float, sum_y: float, sum_xy: float, sum_x
 
 
 @mistake(SWAPPED, see=SUMS)
-def slope_for_intercept(n: int, sum_x: float, sum_y: float, slope: float, *_: float) -> float:
+def slope_for_intercept(n: int, sum_x: float, sum_y: float, slope: float) -> float:
     """This is the slope. The intercept is the prediction where x is 0."""
     return slope
 
 
 @mistake("a plus for the minus in the intercept", see=MEANS)
-def intercept_added(n: int, sum_x: float, sum_y: float, slope: float, *_: float) -> float:
+def intercept_added(n: int, sum_x: float, sum_y: float, slope: float) -> float:
     """To get from the mean point back to x = 0, subtract slope × mean x."""
     return (sum_y + slope * sum_x) / n
 
 
 @mistake("sums in place of means in the intercept", see=MEANS)
-def intercept_undivided(n: int, sum_x: float, sum_y: float, slope: float, *_: float) -> float:
+def intercept_undivided(n: int, sum_x: float, sum_y: float, slope: float) -> float:
     """The line passes through the means, so divide by n."""
     return sum_y - slope * sum_x
 

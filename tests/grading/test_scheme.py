@@ -13,6 +13,7 @@ from grader.release.handout import self_checks
 from grader.scheme.question import Question
 from grader.scheme.sheet import Sheet
 from lessonkit.checks import assess
+from lessonkit.compare import rounded
 from lessonkit.personal import Numbers, Personal
 from lessonkit.probe import Probe
 from solutions_lib import least_squares
@@ -92,7 +93,12 @@ def test_a_list_earns_its_share_if_half_of_it_is_right(value, score):
 def test_a_table_is_diagnosed_by_row_and_column_and_one_repeated_value_earns_nothing():
     (verdict,) = judge({"a": [[0, 0], [0, 0]]}, scheme.answer("a", lambda: [[0, 0], [1, 0]]))
     assert verdict.score == 0
-    assert "except at row 2, column 1" in verdict.reason
+    assert "only at row 2, column 1" in verdict.reason
+
+
+def test_rounding_takes_halves_away_from_zero_and_leaves_zero_alone():
+    assert rounded([2.675, -0.125, 1.004], 2) == [2.68, -0.13, 1.0]
+    assert rounded(0.0, 10) == 0
 
 
 def chain(a, b, c, ratio, tenfold):
@@ -114,6 +120,7 @@ def chain(a, b, c, ratio, tenfold):
         ((1, 3, 3, 4 / 3, 13.3), "right right right right right"),
         ((1, 3, 3, 1.33, 13.2), "right right right right wrong"),
         ((2, 3, 3, 1.67, 16.7), "wrong right right follows follows"),
+        ((2, 3, 3, 1.67, 16.67), "wrong right right follows follows"),
         ((2, 3, 3, 1.33, 13.33), "wrong right right right right"),
         ((1, 3, 0, 9, 90), "right right wrong wrong follows"),
         ((0, 0, 1, 0, 0), "wrong wrong wrong wrong wrong"),
