@@ -48,6 +48,8 @@ class Result(Struct, omit_defaults=True):
     marks: dict[str, dict[str, Mark]] = {}
     unanswered: dict[str, list[str]] = {}
     repairs: list[str] = []
+    # Answer cells that the notebook does not have, as when a question was added since.
+    absent: list[str] = []
     # Why a person should look.
     problems: list[str] = []
     course_at_fault: bool = False

@@ -1,6 +1,7 @@
 """Commands that grade."""
 
 import os
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ import click
 
 from grader.commands import here, printable, units_argument, with_progress
 from grader.errors import CourseFault, WorkbookError
+from grader.wording import counted
 
 if TYPE_CHECKING:
     from grader.course.course import Course
@@ -43,32 +45,40 @@ def grade_units(
     if not any(classes.values()):
         whose = f" from {only}" if only else ""
         raise WorkbookError(f"There is no work{whose} in submitted/. Run `workbook collect` first.")
-    at_fault, nursery = [], None
+    at_fault: list[str] = []
+    nursery = None
     with course.locked(), ExitStack() as stack:
         for unit, students in filter(lambda pair: pair[1], classes.items()):
             refused = clashes(course, course.submitters(unit))
             version = course_version(course, unit)
             sound = [student for student in students if student not in refused]
             queue = sound if force else pending(course, unit, sound, version)
-            outcomes = []
+            remarks: list[str] = []
+            absent: Counter[str] = Counter()
             if queue:
                 nursery = nursery or stack.enter_context(course.nursery(confinement))
                 nursery.warm(course.libraries(unit))
                 from grader.judge.batch import grade_class
 
                 graded = grade_class(course, unit, queue, version, nursery, jobs)
-                outcomes = [_digest(*each) for each in with_progress(graded, len(queue), unit)]
+                for result, change in with_progress(graded, len(queue), unit):
+                    remarks += _remarks(result, change)
+                    absent.update(result.absent)
+                    at_fault += [unit] if result.course_at_fault else []
             click.echo(f"{unit}: {len(queue)} graded, {len(sound) - len(queue)} unchanged.")
-            remarks = [remark for remarks, _ in outcomes for remark in remarks]
+            remarks += [
+                f"The answer cell {cell} is not in {counted(count, 'notebook')}, so it was "
+                "marked as blank there. Was it added after they had the hand-out?"
+                for cell, count in absent.items()
+            ]
             remarks += [f"{s} was not graded: {refused[s]}." for s in students if s in refused]
             for remark in remarks:
                 click.echo(f"  {printable(remark)}")
-            at_fault += [unit for _, faulty in outcomes if faulty]
     if at_fault:
         raise CourseFault(at_fault[0], "a test raised an error, so that question has no mark")
 
 
-def _digest(result: "Result", change: "Change") -> tuple[list[str], bool]:
+def _remarks(result: "Result", change: "Change") -> list[str]:
     remarks = []
     if result.unreadable:
         remarks.append(f"{result.student} is unreadable: {result.unreadable}.")
@@ -81,7 +91,7 @@ def _digest(result: "Result", change: "Change") -> tuple[list[str], bool]:
         remarks.append(
             f"{result.student} changed {', '.join(change.reopened)}, so it goes back to the marker."
         )
-    return remarks, result.course_at_fault
+    return remarks
 
 
 @click.command()

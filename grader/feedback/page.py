@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-from markupsafe import Markup
+from jinja2 import Template
 
 from grader.course.course import Course
 from grader.course.master import Master
@@ -16,8 +15,8 @@ from grader.gradebook.standing import Standing, Status
 from grader.judge.autograded import ADDED
 from grader.markup import as_html
 from grader.scheme.question import walk
+from grader.templates import page_template
 from grader.verdicts import SIGNS, Verdict
-from lessonkit.display import code_spans
 
 HINTS = re.compile(r"<details>.*</details>", re.S)
 
@@ -116,18 +115,10 @@ def _worked_solutions(master: Master, student_id: str) -> dict[Cell, str]:
 
 @cache
 def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("grader.feedback", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
+    return page_template(
+        "grader.feedback",
         markdown=as_html,
-        spans=lambda text: Markup(code_spans(text)),
         text="".join,
         g=lambda number: f"{round(number, 2):g}",
         sign=SIGNS.get,
     )
-    return environment.get_template("page.html.j2")

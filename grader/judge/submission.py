@@ -20,8 +20,9 @@ from lessonkit.checks import CHECKS_FILE
 from lessonkit.personal import normal_id
 
 TIMESTAMP_FILE = "timestamp.txt"
+SECRET_FILE = "submission_secret.txt"
 # nbgrader's exchange needs these again when it returns feedback.
-EXCHANGE_FILES = (TIMESTAMP_FILE, "submission_secret.txt")
+EXCHANGE_FILES = (TIMESTAMP_FILE, SECRET_FILE)
 MOST_HELPER_FILES = 200
 
 
@@ -80,6 +81,7 @@ def grade_files(
             for slot in rebuilt.slots
             if slot.planned and slot.planned.is_answer and not slot.attempted
         ]
+        result.absent += rebuilt.absent
         result.repairs += rebuilt.repairs + graded.notes
         result.problems += problems
         result.course_at_fault |= graded.course_at_fault

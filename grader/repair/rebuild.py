@@ -36,6 +36,7 @@ class Rebuilt:
     loose_resemblance: float
     repairs: list[str]
     doubts: list[str]
+    absent: list[str] = field(default_factory=list)
 
     @property
     def answers(self) -> list[str]:
@@ -79,6 +80,7 @@ def _take_answer(planned: Cell, copies: list[Submitted], rebuilt: Rebuilt) -> No
     if not planned.is_answer:
         return
     if not copies:
+        rebuilt.absent.append(planned.grade_id)
         rebuilt.repairs.append(f"The answer cell {planned.grade_id} was missing.")
     elif len(copies) > 1:
         counted = "the last attempted copy counts" if earlier else "it was graded once"

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 from sqlalchemy import Connection
 
 from grader.course.course import Course
@@ -17,8 +15,8 @@ from grader.gradebook.standing import Status
 from grader.report.progress import falling_behind, is_low
 from grader.report.questions import LEAST_STUDENTS
 from grader.report.unit import unit_report
+from grader.templates import page_template
 from grader.wording import counted
-from lessonkit.display import code_spans
 
 REPORT_FILE = f"{EXPORTS}/report.html"
 
@@ -30,23 +28,16 @@ def write_report(course: Course, database: Connection, units: Iterable[str]) -> 
         raise WorkbookError("There are no marks to report on. Run `workbook grade` first.")
     students = sorted({student for report in reports for student in report.attainment})
     behind = falling_behind({s: [report.attainment.get(s) for report in reports] for s in students})
-    environment = Environment(
-        loader=PackageLoader("grader.report", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        spans=lambda text: Markup(code_spans(text)),
+    template = page_template(
+        "grader.report",
         percent=lambda share: f"{share:.0%}",
         # A first word such as x or np.dot keeps its case.
         sentence=lambda text: re.sub(r"^([a-z]{2,}|a) ", lambda word: word[0].capitalize(), text),
         counted=counted,
         name=people.name,
     )
-    environment.tests["low"] = is_low
-    page = environment.get_template("page.html.j2").render(
+    template.environment.tests["low"] = is_low
+    page = template.render(
         course=course.id,
         made=Deadlines.of(course).show(now()),
         class_size=len(students),

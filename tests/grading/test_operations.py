@@ -118,7 +118,7 @@ def test_a_question_can_be_added_and_removed_after_grading(course):
     assert "workbook release" in workbook(course, "grade", fails=True)
     workbook(course, "release")
     assert standings_in(course)["ada"].final is None
-    workbook(course, "grade")
+    assert "extra_answer is not in 1 notebook" in workbook(course, "grade")
     ada = standings_in(course)["ada"]
     assert (ada.final, ada.scores[UNIT, "extra"]) == (AUTOMATIC_POINTS + 2, 0)
     change_master(course, lambda n: [damage.delete(n, key) for key in ("extra", "extra_answer")])
