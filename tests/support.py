@@ -1,5 +1,6 @@
 """What the tests of the course's own units share."""
 
+import re
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -29,6 +30,11 @@ def graded_cells(unit):
 @cache
 def lesson_of(unit):
     return nbformat.read(COURSE.lesson(unit), as_version=4)
+
+
+def headings_of(unit):
+    text = "\n".join(c.source for c in lesson_of(unit).cells if c.cell_type == "markdown")
+    return re.findall(r"^#+ (.+)$", text, re.M)
 
 
 def topic(unit):

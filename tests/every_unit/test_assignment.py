@@ -8,7 +8,7 @@ from grader.release.handout import self_checks
 from grader.scheme.answers import Answer
 from grader.scheme.functions import Function
 from grader.scheme.plots import OnFigure
-from tests.support import every_unit, graded_cells, lesson_of, master_of
+from tests.support import every_unit, graded_cells, headings_of, master_of
 
 
 def bound_names(source):
@@ -99,12 +99,10 @@ def test_each_calculation_and_function_names_two_mistakes(unit):
 
 @every_unit
 def test_each_mistake_gives_advice_and_points_to_a_section_of_the_lesson(unit):
-    text = "\n".join(c.source for c in lesson_of(unit).cells if c.cell_type == "markdown")
-    headings = re.findall(r"^#+ (.+)$", text, re.M)
     for question in master_of(unit).questions:
         for mistake in (each for part in question.parts for each in part.mistakes):
             assert mistake.advice, mistake.name
-            assert mistake.section in headings, mistake.name
+            assert mistake.section in headings_of(unit), mistake.name
 
 
 @every_unit

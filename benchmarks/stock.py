@@ -1,0 +1,71 @@
+"""Stock nbgrader on part of the same class: its own Execute, with solutions_lib on the path."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+
+from benchmarks.timing import seconds, seconds_together
+
+CORES = os.cpu_count() or 1
+
+
+@dataclass
+class Stock:
+    """Seconds for the whole class, scaled from a sample with start-up counted once."""
+
+    serial: float
+    split: float
+    feedback: float
+    one_notebook: float
+    marks: dict[tuple[str, str], float | None]
+
+
+def copy_for_stock(course: Path, destination: Path, students: list[str]) -> Path:
+    """The released course without our wiring. Call it before anything is graded."""
+    for name in ("source", "lessonkit", "solutions_lib", *(f"submitted/{s}" for s in students)):
+        shutil.copytree(course / name, destination / name)
+    shutil.copy(course / "gradebook.db", destination)
+    (destination / "nbgrader_config.py").write_text(
+        'get_config().CourseDirectory.course_id = "supervised-learning"\n'
+    )
+    return destination
+
+
+def time_stock(course: Path, unit: str, sample: int) -> Stock:
+    everyone = sorted(path.name for path in (course / "submitted").iterdir())
+
+    def copy(name: str, first: int, count: int) -> Path:
+        students = [everyone[(first + i) % len(everyone)] for i in range(count)]
+        return copy_for_stock(course, course.with_name(f"{course.name}-{name}"), students)
+
+    def scaled(one: float, several: float, notebooks: float) -> float:
+        return one + (several - one) / (sample - 1) * (notebooks - 1)
+
+    autograde, feedback = (("nbgrader", step, unit) for step in ("autograde", "generate_feedback"))
+    single, several = copy("single", 0, 1), copy("several", 0, sample)
+    shares = [copy(f"share{core}", sample * (core + 1), sample) for core in range(CORES)]
+    one = seconds(single, *autograde)
+    return Stock(
+        serial=scaled(one, seconds(several, *autograde), len(everyone)),
+        split=scaled(
+            one, seconds_together([(s, autograde) for s in shares]), len(everyone) / CORES
+        ),
+        feedback=scaled(seconds(single, *feedback), seconds(several, *feedback), len(everyone)),
+        one_notebook=one,
+        marks={
+            key: mark for root in (several, *shares) for key, mark in marks_in(root, unit).items()
+        },
+    )
+
+
+def marks_in(root: Path, unit: str) -> dict[tuple[str, str], float | None]:
+    with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as gradebook:
+        return {
+            (submission.student_id, grade.name): grade.auto_score
+            for submission in gradebook.assignment_submissions(unit)
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }

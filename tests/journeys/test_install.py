@@ -1,0 +1,77 @@
+"""An instructor installs the workbook outside any checkout; a student installs nothing of ours."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.courses import NO_SANDBOX, UNIT, hand_in, solved
+from tests.support import ROOT, UNITS, master_of
+
+pytestmark = pytest.mark.sweep
+
+
+def run(folder, *command):
+    ran = subprocess.run([*map(str, command)], cwd=folder, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout[-3000:] + ran.stderr[-3000:]
+    return ran.stdout
+
+
+def environment_with(folder, *requirements):
+    run(folder, sys.executable, "-m", "venv", "env")
+    run(folder, "env/bin/pip", "install", "-q", "-c", ROOT / "constraints.txt", *requirements)
+    return folder / "env" / "bin"
+
+
+@pytest.fixture(params=["wheel", "git"])
+def installed(request, tmp_path):
+    if request.param == "git":
+        return environment_with(tmp_path, f"git+{ROOT.as_uri()}")
+    run(tmp_path, sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", ROOT)
+    return environment_with(tmp_path, *tmp_path.glob("*.whl"))
+
+
+def test_an_installed_workbook_runs_the_demo_and_hides_its_solutions(installed, tmp_path):
+    assert "report.html" in run(tmp_path, installed / "workbook", "demo", "term").splitlines()[-1]
+    assert len(list(tmp_path.glob(f"term/feedback/*/{UNIT}/*.html"))) >= 25
+    if NO_SANDBOX:
+        pytest.skip(NO_SANDBOX)
+    (packages,) = tmp_path.glob("env/lib/*/site-packages")
+    secrets = [
+        packages / "solutions_lib/least_squares.py",
+        packages / f"grader/bundled/source/{UNIT}/{UNIT}.ipynb",
+    ]
+    for secret in secrets:
+        assert secret.exists()
+        peek = f"open({str(secret)!r}).read()\nbooks_to_order = intercept + slope * my.new_class"
+        notebook = hand_in(tmp_path, "ada", solved("ada", next_order_answer=peek))
+        # Outside any course, so it is marked by the installed one.
+        printed = run(tmp_path, installed / "workbook", "mark", notebook)
+        assert "PermissionError" in printed
+        assert "22 of 23" in printed
+
+
+def test_every_hand_out_works_without_our_package(tmp_path):
+    programs = environment_with(
+        tmp_path, "numpy", "matplotlib", "ipywidgets", "scikit-learn", "nbclient", "ipykernel"
+    )
+    workbook = [sys.executable, "-c", "from grader.cli import workbook; workbook()"]
+    run(tmp_path, *workbook, "init", "course")
+    run(tmp_path / "course", *workbook, "release")
+    for unit in UNITS:
+        zipfile.ZipFile(tmp_path / "course" / "handouts" / f"{unit}.zip").extractall(tmp_path)
+        path = tmp_path / unit / f"{unit}.ipynb"
+        notebook, solutions = json.loads(path.read_text()), master_of(unit).solutions()
+        for cell in notebook["cells"]:
+            cell["source"] = solutions.get(
+                cell["metadata"].get("nbgrader", {}).get("grade_id"), cell["source"]
+            )
+        path.write_text(json.dumps(notebook))
+        run(path.parent, programs / "jupyter-execute", "--inplace", path.name, "lesson.ipynb")
+        summary = "".join(
+            json.loads(path.read_text())["cells"][-1]["outputs"][0]["data"]["text/plain"]
+        )
+        assert "✓" in summary
+        assert not {"✗", "○"} & set(summary), summary
