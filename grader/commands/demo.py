@@ -11,6 +11,8 @@ from grader.commands import here
 from grader.commands.grading import grade_units
 from grader.commands.shared import working_on
 
+LEAST_WEEKS = 4
+
 
 @click.command()
 @click.argument("directory", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
@@ -37,6 +39,7 @@ def demo(directory: Path | None, units: tuple[str, ...], students: int) -> None:
         _run("feedback")
         _run("export")
         _run("export", "--to", "brightspace")
+        _summarise()
         click.echo(
             "\nEvery student and hand mark here is simulated. Graded notebooks are in autograded/,"
             "\nfeedback pages in feedback/, marks in gradebook.db, and files to upload in exports/."
@@ -59,7 +62,9 @@ def _hand_in(size: int) -> None:
     for week, unit in enumerate(units):
         due = now().replace(hour=17, minute=0) - timedelta(weeks=len(units) - week)
         download = gradebook.with_name(f"{unit}.zip")
-        write_download(download, course.masters(unit), students, due)
+        # One student stops handing in near the end of a term that is long enough to show it.
+        absent = int(week >= max(len(units) - 2, LEAST_WEEKS))
+        write_download(download, course.masters(unit), students, due, absent)
         _run("due", unit, f"{due:%Y-%m-%d}", f"{due:%H:%M}")
         _run("collect", unit, str(download))
 
@@ -71,6 +76,24 @@ def _mark(size: int) -> None:
     with working_on(here()) as database:
         marked = mark_by_simulation(database, simulated_class(size))
     click.echo(f"\n{marked} written answers are given simulated hand marks, in place of yours.")
+
+
+def _summarise() -> None:
+    from statistics import median
+
+    from grader.gradebook.standing import standings
+    from grader.report.questions import points_by_cell
+
+    course = here()
+    width = max(map(len, course.units()))
+    click.secho(f"\n{'Unit':{width}}  Graded  Lowest  Median  Highest  Out of", bold=True)
+    with working_on(course) as database:
+        for unit in course.units():
+            everyone = standings(course, database, unit).values()
+            marks = [each.final for each in everyone if each.final is not None]
+            out_of = sum(points_by_cell(course.masters(unit)).values())
+            spread = f"{min(marks):8.1f}{median(marks):8.1f}{max(marks):9.1f}"
+            click.echo(f"{unit:{width}}{len(marks):8}{spread}{out_of:8g}")
 
 
 def _announce(*words: str) -> None:

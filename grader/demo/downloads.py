@@ -24,10 +24,10 @@ def write_gradebook(path: Path, students: list[Simulated], full_marks: dict[str,
 
 
 def write_download(
-    path: Path, masters: list[Master], students: list[Simulated], due: datetime
+    path: Path, masters: list[Master], students: list[Simulated], due: datetime, absent: int
 ) -> None:
-    """The weakest hands nothing in, the next two are late, and one hands in twice."""
-    present = sorted(students, key=lambda student: student.rank)[1:]
+    """The `absent` weakest hand nothing in, the next two are late, and one hands in twice."""
+    present = sorted(students, key=lambda student: student.rank)[absent:]
     chance = random.Random(path.name)
     times = {each: due - timedelta(minutes=chance.randrange(5, 4_000)) for each in present}
     times |= {present[0]: due + timedelta(hours=3), present[1]: due + timedelta(hours=30)}

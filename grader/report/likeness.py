@@ -104,8 +104,13 @@ class ClassNumbers:
                 self._owners[pair].append(student)
         stand_ins = [self._right_for(f"stand-in {n}") for n in range(len(ids), LEAST_SAMPLE)]
         sample = [*self._expected.values(), *stand_ins]
-        times = Counter(pair for keys in sample for pair in keys.items())
-        self._frequency = {pair: count / len(sample) for pair, count in times.items()}
+        times = Counter(
+            (start, place, value)
+            for keys in sample
+            for start, key in keys.items()
+            for place, value in enumerate(key)
+        )
+        self._frequency = {number: count / len(sample) for number, count in times.items()}
 
     def _right_for(self, student_id: str) -> dict[Start, Key]:
         sheet = Sheet(NoWork(student_id))
@@ -121,10 +126,10 @@ class ClassNumbers:
                 unexplained[start] = start.key(verdict.value)
         own = self._expected[standing.student]
         differing = {
-            start: sum(a != b for a, b in zip(key, own[start]))
+            start: [(start, i, a) for i, (a, b) in enumerate(zip(key, own[start])) if a != b]
             for start, key in unexplained.items()
         }
-        if sum(differing.values()) < LEAST_NUMBERS:
+        if sum(map(len, differing.values())) < LEAST_NUMBERS:
             return None
         fitting = defaultdict(list)
         for start, key in unexplained.items():
@@ -136,8 +141,9 @@ class ClassNumbers:
             theirs = self._expected[classmate]
             own_work = {start.cell for start, key in right.items() if key != theirs[start]}
             starts = [start for start in starts if start.cell not in own_work]
-            chance = math.prod(self._frequency[start, unexplained[start]] for start in starts)
-            if chance < least_chance and sum(map(differing.__getitem__, starts)) >= LEAST_NUMBERS:
+            numbers = [number for start in starts for number in differing[start]]
+            chance = math.prod(self._frequency[number] for number in numbers)
+            if chance < least_chance and len(numbers) >= LEAST_NUMBERS:
                 names = [start.part.name for start in starts]
                 best, least_chance = Likeness(standing.student, classmate, names), chance
         return best

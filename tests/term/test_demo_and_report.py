@@ -20,12 +20,13 @@ def demo(tmp_path_factory):
 def test_the_demo_goes_the_whole_way(demo):
     root, said = demo
     assert said.endswith(f"The report is {root}/exports/report.html\n")
-    assert len(list(root.glob("autograded/*/*/*.ipynb"))) == 29
+    assert len(list(root.glob("autograded/*/*/*.ipynb"))) == 30
     pages = list(root.glob("feedback/*/*/*.html"))
-    assert len(pages) == 29
+    assert len(pages) == 30
     assert all("simulated hand mark" in page.read_text() for page in pages)
     statuses = sorted(row[-1] for row in rows_in(root / "exports/grades.csv")[1:])
-    assert statuses == ["graded"] * 29 + ["missing"]
+    assert statuses == ["graded"] * 30
+    assert re.search(rf"{UNIT} +30 .* 25\n", said)
 
 
 def test_the_report_finds_what_was_planted_and_nothing_else(demo):
