@@ -105,6 +105,12 @@ def verdict(distances: ArrayLike, names: Sequence[Any], y: ArrayLike, k: int) ->
     return [names[nearest(distances, k)[-1]], vote(distances, y, k)]
 
 
+def standardised_lengths(differences: ArrayLike, deviations: ArrayLike) -> Floats:
+    """Euclidean distances, with each feature measured in its own standard deviation."""
+    d = finite(differences, "differences", 2)
+    return np.linalg.norm(d / finite(deviations, "deviations"), axis=1)
+
+
 def inverse(matrix: Sequence[Sequence[float]]) -> list[list[Fraction]]:
     rows = [fractions(row) for row in matrix]
     columns = [solve(rows, fractions(unit)) for unit in np.eye(len(rows))]

@@ -61,7 +61,8 @@ def threshold_costs(rng: np.random.Generator) -> list[Case]:
         return Case(label, *_scored(rng, rows, places), np.array(thresholds), *costs)
 
     return [
-        *(case(f"{rows} rows", rows, [0.15, 0.45, 0.8]) for rows in (7, 16, 40)),
+        *(case(f"{rows} rows", rows, [0.15, 0.45, 0.8]) for rows in (7, 16)),
+        case("thresholds that are not in order", 40, [0.45, 0.8, 0.15]),
         case("thresholds that flag every row and no row", 11, [0.0, 1.5]),
         *(case("scores equal to a threshold", n, [0.3, 0.4, 0.5, 0.6], places=1) for n in (20, 35)),
     ]

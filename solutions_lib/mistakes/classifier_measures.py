@@ -16,7 +16,9 @@ COST, RARE, THRESHOLD = "What the errors cost", "When positives are rare", "Scor
 ROC, AUC = "The ROC curve", "The area under the curve"
 COSTS_SWAPPED, TOTAL = "the two costs swapped", "a total in place of an average"
 RATES_SWAPPED, ALL_ROWS = "the two rates swapped", "rates taken over all the rows"
-CONFUSED = "precision and recall confused"
+CONFUSED, PERCENT = "precision and recall confused", "a percentage in place of a share"
+RECTANGLES = "rectangles in place of trapezia"
+EACH_ROW = "a point for each row in place of each distinct score"
 
 
 def _tally(actual: Any, predicted: Any) -> NDArray:
@@ -53,10 +55,40 @@ def precision_for_recall(matrix: Matrix) -> Fraction:
     return right.precision(matrix)
 
 
+@mistake(PERCENT, see=MEASURES)
+def accuracy_in_percent(matrix: Matrix) -> Fraction:
+    """A share lies between 0 and 1: write 0.25, not 25."""
+    return 100 * right.accuracy(matrix)
+
+
+@mistake(PERCENT, see=MEASURES)
+def precision_in_percent(matrix: Matrix) -> Fraction:
+    """A share lies between 0 and 1: write 0.25, not 25."""
+    return 100 * right.precision(matrix)
+
+
+@mistake(PERCENT, see=MEASURES)
+def recall_in_percent(matrix: Matrix) -> Fraction:
+    """A share lies between 0 and 1: write 0.25, not 25."""
+    return 100 * right.recall(matrix)
+
+
+@mistake(PERCENT, see=BENCHMARK)
+def benchmark_in_percent(matrix: Matrix) -> Fraction:
+    """A share lies between 0 and 1: write 0.25, not 25."""
+    return 100 * right.majority_accuracy(matrix)
+
+
 @mistake("the accuracy in place of the error rate", see=MEASURES)
 def accuracy_for_error(accuracy: float) -> float:
     """The error rate is the share of rows that are wrong."""
     return accuracy
+
+
+@mistake("only the true negatives counted", see=BENCHMARK)
+def majority_of_true_negatives(matrix: Matrix) -> float:
+    """The benchmark flags nothing, so it is also right about the detector's false alarms."""
+    return matrix[0][0] / np.sum(matrix)
 
 
 @mistake("the commonest prediction counted", see=BENCHMARK)
@@ -77,6 +109,25 @@ def measures_of_negatives(matrix: NDArray) -> tuple[float, float, float]:
     """The top left count is the true negatives. True positives are bottom right."""
     (tp, fn), (fp, tn) = matrix
     return (tn + tp) / matrix.sum(), tp / (tp + fp), tp / (tp + fn)
+
+
+@mistake("0 / 0 when nothing is flagged", see=MEASURES)
+def measures_unguarded(matrix: NDArray) -> tuple[float, float, float]:
+    """NumPy makes that `nan`. Test for it before dividing, and give a precision of 0."""
+    (tn, fp), (fn, tp) = matrix
+    return (tn + tp) / matrix.sum(), tp / (tp + fp), tp / (tp + fn)
+
+
+@mistake(TOTAL, see=COST)
+def cost_totalled(matrix: Matrix, alarm_cost: float, miss_cost: float) -> Fraction:
+    """Divide the total by the number of rows."""
+    return right.average_cost(matrix, alarm_cost, miss_cost) * int(np.sum(matrix))
+
+
+@mistake(TOTAL, see=COST)
+def idle_totalled(matrix: Matrix, alarm_cost: float, miss_cost: float) -> float:
+    """Divide the total by the number of rows."""
+    return sum(matrix[1]) * miss_cost
 
 
 @mistake(COSTS_SWAPPED, see=COST)
@@ -122,6 +173,25 @@ def point_over_all(actual: Floats, scores: Floats, threshold: float) -> Floats:
     return _tally(actual, np.array(scores) >= threshold)[:, 1] / len(actual)
 
 
+@mistake("rates taken over the flagged rows", see=THRESHOLD)
+def point_over_flagged(actual: Floats, scores: Floats, threshold: float) -> Floats:
+    """Each rate is a share of a whole class, counting its rows on both sides of the threshold."""
+    flagged = _tally(actual, np.array(scores) >= threshold)[:, 1]
+    return flagged / flagged.sum()
+
+
+@mistake("a tied pair counted as a win", see=AUC)
+def auc_ties_won(actual: Floats, scores: Floats) -> Fraction:
+    """Neither row of a tied pair has the higher score, so the pair counts as a half."""
+    return right.auc(actual, np.array(scores) + 1e-9 * np.array(actual))
+
+
+@mistake("a tied pair counted as a loss", see=AUC)
+def auc_ties_lost(actual: Floats, scores: Floats) -> Fraction:
+    """A tied pair is not in the wrong order either, so it counts as a half."""
+    return right.auc(actual, np.array(scores) - 1e-9 * np.array(actual))
+
+
 @mistake("the pairs in the wrong order counted", see=AUC)
 def auc_reversed(actual: Floats, scores: Floats) -> Fraction:
     """A pair is in the right order when the positive has the higher score."""
@@ -138,6 +208,12 @@ def auc_undivided(actual: Sequence[int], scores: Floats) -> Fraction:
 def corners_swapped(actual: Floats, scores: Floats) -> Any:
     """The false positive rate goes along the bottom. A positive row is a step up."""
     return right.roc_corners(actual, scores)[::-1]
+
+
+@mistake("counts in place of rates", see=ROC)
+def corners_as_counts(actual: Sequence[int], scores: Floats) -> Floats:
+    """Divide each count by the size of its class, so that the walk ends at (1, 1)."""
+    return np.array(right.roc_corners(actual, scores), float) * np.bincount(actual)[:, None]
 
 
 def _flagged(actual: NDArray, scores: Floats) -> NDArray:
@@ -165,7 +241,7 @@ def curve_without_origin(actual: NDArray, scores: Floats) -> tuple[Floats, Float
     return fp[1:] / fp[-1], tp[1:] / tp[-1]
 
 
-@mistake("a point for each row in place of each distinct score", see=ROC)
+@mistake(EACH_ROW, see=ROC)
 def curve_splitting_ties(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
     """No threshold can separate equal scores, so their rows are flagged in one step."""
     ranked = actual[np.argsort(-scores)]
@@ -173,7 +249,34 @@ def curve_splitting_ties(actual: NDArray, scores: Floats) -> tuple[Floats, Float
     return fp / fp[-1], tp / tp[-1]
 
 
-@mistake("rectangles in place of trapezia", see=AUC)
+@mistake(EACH_ROW, see=ROC)
+def curve_repeating_ties(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
+    """Equal scores make the same threshold, so use each score only once."""
+    flags = scores >= np.array([np.inf, *np.sort(scores)[::-1]])[:, None]
+    return flags[:, actual == 0].mean(axis=1), flags[:, actual == 1].mean(axis=1)
+
+
+@mistake("> in place of >=", see=THRESHOLD)
+def curve_strict(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
+    """A score that equals the threshold is flagged. Otherwise the curve never reaches (1, 1)."""
+    fp, tp = _flagged(actual, scores)
+    return np.append(0, fp[:-1]) / fp[-1], np.append(0, tp[:-1]) / tp[-1]
+
+
+@mistake("the thresholds taken from the lowest up", see=ROC)
+def curve_backwards(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
+    """After (0, 0) comes the highest score, which flags the fewest rows."""
+    fp, tp = _flagged(actual, scores)
+    return np.append(0, fp[:0:-1]) / fp[-1], np.append(0, tp[:0:-1]) / tp[-1]
+
+
+@mistake(RECTANGLES, see=AUC)
+def area_of_low_rectangles(xs: Floats, ys: Floats) -> float:
+    """Under a sloping piece, the height is the mean of the heights at its two ends."""
+    return float(np.sum(np.diff(xs) * ys[:-1]))
+
+
+@mistake(RECTANGLES, see=AUC)
 def area_of_rectangles(xs: Floats, ys: Floats) -> float:
     """Under a sloping piece, the height is the mean of the heights at its two ends."""
     return float(np.sum(np.diff(xs) * ys[1:]))
@@ -226,8 +329,16 @@ def aucs_of_labels(actual: Floats, scored: list[Floats]) -> list[float]:
 
 
 CONFUSION = (transposed, positives_first)
-THREE_MEASURES = (measures_swapped, measures_of_negatives)
-POINT = (point_swapped, point_over_all)
-CURVE = (curve_swapped, curve_over_all, curve_without_origin, curve_splitting_ties)
-AREA = (area_of_rectangles, area_doubled)
+THREE_MEASURES = (measures_swapped, measures_of_negatives, measures_unguarded)
+POINT = (point_swapped, point_over_all, point_over_flagged)
+CURVE = (
+    curve_swapped,
+    curve_over_all,
+    curve_without_origin,
+    curve_splitting_ties,
+    curve_repeating_ties,
+    curve_strict,
+    curve_backwards,
+)
+AREA = (area_of_rectangles, area_of_low_rectangles, area_doubled)
 COSTS = (costs_swapped, costs_totalled, costs_strict)

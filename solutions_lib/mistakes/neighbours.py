@@ -13,6 +13,7 @@ Matrix = Sequence[Sequence[float]]
 ONE, VOTE, TWO = "Ask the nearest", "Take a vote", "Two ways to measure distance"
 CLOUD, UNITS, CHOOSING = "Mahalanobis distance", "The units decide", "Choosing k"
 NO_ROOT, FURTHEST = "the square root left out", "the furthest rows in place of the nearest"
+TWO_FEATURES = "only the first two features used"
 
 
 @mistake("differences left with their signs", see=ONE)
@@ -25,6 +26,18 @@ def signed_gaps(values: Sequence[int], query: int) -> list[int]:
 def squared_gaps(values: Sequence[int], query: int) -> list[int]:
     """With one feature, the distance is just the size of the difference."""
     return [(value - query) ** 2 for value in values]
+
+
+@mistake("the distances sorted", see=ONE)
+def sorted_gaps(values: Sequence[int], query: int) -> list[int]:
+    """Keep the table's order, so that each distance stays beside its label."""
+    return sorted(right.gaps(values, query))
+
+
+@mistake("a distance in place of an age", see=VOTE)
+def distance_for_name(distances: Floats, names: list[int], y: list[str], k: int) -> list[Any]:
+    """The first item says who the furthest voter is, so give their age from the table."""
+    return right.verdict(distances, np.round(distances, 2).tolist(), y, k)
 
 
 @mistake(FURTHEST, see=ONE)
@@ -61,6 +74,43 @@ def manhattan_signed(X: Floats, query: Floats) -> Floats:
 def manhattan_cancelling(X: Floats, query: Floats) -> Floats:
     """Three years older and three thousand poorer is not the same person. Drop signs first."""
     return np.abs((np.array(X) - query).sum(axis=1))
+
+
+@mistake(TWO_FEATURES, see=TWO)
+def euclidean_of_two(X: Floats, query: Floats) -> Floats:
+    """There may be any number of features, and each adds a term to the sum."""
+    return np.sqrt(((X - query)[:, :2] ** 2).sum(axis=1))
+
+
+@mistake(TWO_FEATURES, see=TWO)
+def manhattan_of_two(X: Floats, query: Floats) -> Floats:
+    """There may be any number of features, and each adds a term to the sum."""
+    return np.abs(X - query)[:, :2].sum(axis=1)
+
+
+@mistake("the features not standardised", see=UNITS)
+def lengths_unscaled(differences: Matrix, deviations: Floats) -> Floats:
+    """Divide each difference by its own feature's standard deviation first."""
+    return np.linalg.norm(differences, axis=1)
+
+
+@mistake("the differences squared before they were divided", see=UNITS)
+def lengths_scaled_late(differences: Matrix, deviations: Floats) -> Floats:
+    """Divide each difference by its standard deviation, and then square the result."""
+    return right.standardised_lengths(differences, np.sqrt(deviations))
+
+
+@mistake(NO_ROOT, see=TWO)
+def standardised_unrooted(differences: Matrix, deviations: Floats) -> Floats:
+    """The sum of the squared differences is the square of the distance."""
+    return right.standardised_lengths(differences, deviations) ** 2
+
+
+@mistake("no division by the determinant", see=CLOUD)
+def inverse_undivided(matrix: Matrix) -> Matrix:
+    """After swapping and changing signs, divide all four entries by ac − b²."""
+    (a, b), (_, c) = matrix
+    return [[c, -b], [-b, a]]
 
 
 @mistake("each entry inverted by itself", see=CLOUD)
@@ -142,6 +192,18 @@ def predict_ties_by_nearness(X: Floats, y: NDArray, queries: Floats, k: int, met
     return [max(labels, key=labels.count) for labels in voters]
 
 
+@mistake("the labels averaged in place of counted", see=VOTE)
+def predict_by_mean(X: Floats, y: NDArray, queries: Floats, k: int, metric: str) -> list:
+    """Labels are names: a 0 and a 2 do not make a 1. Count the votes for each."""
+    return [round(y[np.argsort(row)[:k]].mean()) for row in _distance_table(X, queries, metric)]
+
+
+@mistake("one voter too few", see=CHOOSING)
+def loo_one_short(table: Floats, y: NDArray, k: int) -> float:
+    """The slice `[1:k]` holds only k − 1 rows. After the row itself, k others must vote."""
+    return float(np.mean((2 * y[np.argsort(table)[:, 1:k]].sum(axis=1) > k - 1) == y))
+
+
 @mistake("each row voting for itself", see=CHOOSING)
 def loo_with_itself(table: Floats, y: NDArray, k: int) -> float:
     """A row is at distance 0 from itself. Leave it out, or you measure training accuracy."""
@@ -184,17 +246,43 @@ def ks_unscaled(X: Floats, y: NDArray, ks: Sequence[int]) -> list[float]:
     return right.kfold_accuracies(X, y, ks, scale=False)
 
 
+@mistake("`cv=5` in place of `cv=KFold(5)`", see=CHOOSING)
+def ks_stratified(X: Floats, y: NDArray, ks: Sequence[int]) -> list[float]:
+    """For a classifier, `cv=5` balances the classes. That is sound, but makes other folds."""
+    # scikit-learn deals the labels out to the folds in order of their first appearance.
+    labels = list(dict.fromkeys(y))
+    dealt = np.concatenate([y[y == label] for label in labels])
+    folds = np.empty(len(y))
+    for label in labels:
+        folds[y == label] = np.sort(np.flatnonzero(dealt == label) % 5)
+    order = np.argsort(folds, kind="stable")
+    return right.kfold_accuracies(X[order], y[order], ks)
+
+
+@mistake("positions in the list in place of k", see=CHOOSING)
+def k_by_position(ks: Sequence[int], accuracies: Sequence[float]) -> tuple[Any, Any]:
+    """Give `plt.plot` the values of k, as numbers, and then the accuracies."""
+    return list(range(len(ks))), accuracies
+
+
 @mistake("the axes swapped", see=CHOOSING)
 def k_up_the_side(ks: Sequence[int], accuracies: Sequence[float]) -> tuple[Any, Any]:
     """What you choose, k, goes along the bottom, and what you measure goes up the side."""
     return accuracies, ks
 
 
-GAPS = (signed_gaps, squared_gaps)
+GAPS = (signed_gaps, squared_gaps, sorted_gaps)
+STANDARDISED = (lengths_unscaled, lengths_scaled_late, standardised_unrooted)
 EUCLIDEAN = (euclidean_unrooted, euclidean_rooted_early)
 MANHATTAN = (manhattan_signed, manhattan_cancelling)
-INVERSE = (reciprocals, inverse_unsigned, inverse_unswapped)
+INVERSE = (reciprocals, inverse_unsigned, inverse_unswapped, inverse_undivided)
 LENGTHS = (lengths_unrooted, lengths_with_one_cross_term)
 MAHALANOBIS = (mahalanobis_unrooted, mahalanobis_uninverted)
-PREDICT = (predict_from_furthest, predict_from_one, predict_by_euclid, predict_ties_by_nearness)
-LEAVE_ONE_OUT = (loo_with_itself, loo_count)
+PREDICT = (
+    predict_from_furthest,
+    predict_from_one,
+    predict_by_euclid,
+    predict_ties_by_nearness,
+    predict_by_mean,
+)
+LEAVE_ONE_OUT = (loo_with_itself, loo_count, loo_one_short)

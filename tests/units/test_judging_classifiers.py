@@ -28,7 +28,7 @@ from lessonkit.probe import Probe
 from solutions_lib import classifier_measures as ref
 from solutions_lib import four_classifiers
 from solutions_lib.cases import classifier_measures as cases
-from tests.support import graded_cells
+from tests.support import answered, graded_cells, master_of, verdicts_of
 
 WATCHDOG, SLEEPER = [[932, 48], [4, 16]], [[980, 0], [20, 0]]
 QUOTED = [
@@ -36,6 +36,7 @@ QUOTED = [
     100 * ref.accuracy(WATCHDOG),
     ref.average_cost(WATCHDOG, 5, 200),
     PAYMENTS.score,
+    ref.area_under([0, 0.2], [0.5, 1]),
     ref.roc_points(PAYMENTS.fraud, PAYMENTS.score),
 ]
 
@@ -114,6 +115,30 @@ def test_the_lessons_figures():
     assert ref.flagged_counts(1000, 20, 80, 5) == [16, 49]
     assert ref.auc(PAYMENTS.fraud, PAYMENTS.score) == Fraction(16, 20)
     assert "(5 + 5 + 4 + 2) / (4 × 5)" in ref.show_pairs(PAYMENTS.fraud, PAYMENTS.score)
+
+
+def test_what_the_lesson_says_the_extra_catches_cost():
+    actual, scores = tumour_scores()
+    thresholds = 0.5, 0.2, scores[actual == 1].min()
+    benign_rows = [ref.confusion(actual, scores >= each)[0] for each in thresholds]
+    assert benign_rows == [[156, 9], [143, 22], [84, 81]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "name", "module", "call"),
+    [
+        ("confusion_tools", "confusion", "sklearn.metrics as m", "m.confusion_matrix(*a)"),
+        ("confusion_tools", "confusion", "scipy.stats.contingency as c", "c.crosstab(*a).count"),
+        ("roc_tools", "roc_points", "sklearn.metrics as m", "m.roc_curve(*a)[:2]"),
+        ("roc_tools", "area_under", "sklearn.metrics as m", "m.auc(*a)"),
+        ("roc_tools", "area_under", "numpy", "numpy.trapezoid(a[1], a[0])"),
+    ],
+)
+def test_the_shortcuts_that_the_prompts_name_are_barred(cell, name, module, call, grader_for):
+    unit = "14_judging_classifiers"
+    sources = answered(unit) | {f"{cell}_answer": f"import {module}\ndef {name}(*a): return {call}"}
+    verdicts = verdicts_of(unit, grader_for(unit).try_out(master_of(unit), sources)).values()
+    assert [each.mistake for each in verdicts if each.name == name] == ["a barred shortcut"]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -217,7 +242,7 @@ def test_precision_falls_with_rarity(frauds, percent):
     assert f"precision is {percent}%" in caption
 
 
-@pytest.mark.parametrize(("threshold", "missed"), [(0, 0), (0.5, 23), (1, 104)])
+@pytest.mark.parametrize(("threshold", "missed"), [(0, 0), (0.2, 5), (0.5, 23), (1, 104)])
 def test_the_dot_is_the_thresholds_point_on_the_curve(threshold, missed):
     figure, caption = slide_the_threshold.draw(threshold=threshold)
     (dot,) = describe(figure)[1]["dots"]

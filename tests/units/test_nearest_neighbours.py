@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from fractions import Fraction
 
@@ -21,7 +22,10 @@ from lessonkit.explorers.nearest_neighbours import (
 from lessonkit.personal.nearest_neighbours import my_numbers
 from solutions_lib import neighbours as knn
 from solutions_lib.cases import neighbours as cases
+from solutions_lib.mistakes import neighbours as slips
+from tests.support import answered, master_of, verdicts_of
 
+UNIT = "13_nearest_neighbours"
 QUOTED = [knn.mahalanobis([[3, 3], [3, -3]], [0, 0], [[5, 4], [4, 5]]), EXERCISE.x.mean()]
 
 
@@ -31,6 +35,13 @@ def euclidean_by_loop(X, query):
 
 def euclidean_by_dot(X, query):
     return np.sqrt([d @ d for d in query - X])
+
+
+def euclidean_by_a_helper_with_a_barred_name(X, query):
+    def dist(a, b):
+        return math.sqrt(np.sum((a - b) ** 2))
+
+    return [dist(row, query) for row in X]
 
 
 def manhattan_by_loop(X, query):
@@ -82,7 +93,7 @@ def loo_by_loop(table, y, k):
 
 
 ALTERNATIVES = {
-    "euclidean": [euclidean_by_loop, euclidean_by_dot],
+    "euclidean": [euclidean_by_loop, euclidean_by_dot, euclidean_by_a_helper_with_a_barred_name],
     "manhattan": [manhattan_by_loop, manhattan_by_extremes],
     "mahalanobis": [mahalanobis_by_solving, mahalanobis_by_diagonal],
     "knn_predict": [predict_by_counter, predict_by_partition],
@@ -99,6 +110,7 @@ def test_the_lessons_tables():
     people = FLATS.matrix("age", "income")
     assert list(knn.euclidean(people, [40, 50])) == [5, 6, 10, 13, 25, 20]
     assert list(knn.manhattan(people, [40, 50])) == [7, 6, 14, 17, 35, 28]
+    assert knn.standardised_lengths([[3, 4], [6, 0]], [10, 5]) ** 2 == pytest.approx([0.73, 0.36])
     assert knn.inverse([[5, 4], [4, 5]])[0] == [Fraction(5, 9), Fraction(-4, 9)]
     assert EXERCISE.y[knn.nearest(abs(EXERCISE.x - 2.5), 2)].mean() == 5
 
@@ -146,6 +158,34 @@ def test_the_tumour_answers_are_scikit_learns(step):
     )
     expected = [cross_val_score(model, X, y, cv=KFold(5)).mean() for model in models]
     assert knn.kfold_accuracies(*ours, ks) == pytest.approx(expected)
+    stratified = [cross_val_score(model, *ours, cv=5).mean() for model in models]
+    assert slips.ks_stratified.calculate(*ours, ks) == pytest.approx(stratified)
+
+
+def verdict_on(name, cell, source, grader):
+    graded = grader.try_out(master_of(UNIT), answered(UNIT) | {f"{cell}_answer": source})
+    return next(each for each in verdicts_of(UNIT, graded).values() if each.name == name)
+
+
+@pytest.mark.parametrize(
+    ("cell", "name", "module", "call"),
+    [
+        ("three_distances", "euclidean", "numpy", "numpy.linalg.norm(a[0] - a[1], axis=1)"),
+        ("three_distances", "euclidean", "math", "[math.dist(row, a[1]) for row in a[0]]"),
+        ("three_distances", "manhattan", "scipy.spatial.distance as d", "d.cdist(a[0], [a[1]])"),
+        ("three_distances", "mahalanobis", "scipy.linalg", "scipy.linalg.inv(a[2])"),
+        ("knn_predict", "knn_predict", "sklearn.neighbors as n", "n.KNeighborsClassifier().n_jobs"),
+        ("knn_leave_one_out", "loo_accuracy", "sklearn.metrics as m", "m.f1_score(a[1], a[1])"),
+    ],
+)
+def test_the_shortcuts_that_the_prompts_name_are_barred(cell, name, module, call, grader_for):
+    source = f"import {module}\ndef {name}(*a): return {call}"
+    assert verdict_on(name, cell, source, grader_for(UNIT)).mistake == "a barred shortcut"
+
+
+def test_the_accuracies_may_be_plotted_as_percentages(grader_for):
+    source = "plt.semilogx(ks, 100 * np.array(cv_accuracies))\nk_plot = last_figure()"
+    assert verdict_on("k_plot", "k_plot", source, grader_for(UNIT)).outcome == "right"
 
 
 def test_mahalanobis_distance_ignores_units():
