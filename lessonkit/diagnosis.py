@@ -67,7 +67,8 @@ def value_problem(subject: str, value: Any, expected: Any, places: int | None) -
             return f"{subject} is close, but not right to {places} decimal {unit}."
     wrong = list(_wrong_positions(value, expected, places))
     if all(wrong) and 0 < len(wrong) < min(len(pairs), 6):
-        return f"{subject} differs from the answer only at {'; '.join(map(_position, wrong))} (counting from 1)."
+        positions = "; ".join(map(_position, wrong))
+        return f"{subject} differs from the answer only at {positions} (counting from 1)."
     return f"{subject} is not right. Check each step against the question."
 
 

@@ -70,7 +70,7 @@ class Answer(Calculation):
         return verdict
 
     def _part_right(self, value: Any, sheet: Sheet, step: Step) -> Verdict:
-        """Marks for a list in which at least half the values are right, or follow from an earlier slip."""
+        """Marks for a list whose values are at least half right, or follow from a slip."""
         follow = sheet.may_follow(step.origins)
         targets = [step.true, *self.accepted(sheet, follow)]
         best = max(targets, key=lambda target: self._values_right(value, target))

@@ -38,7 +38,7 @@ class Step:
     # What their value may be a rounding of: a calculator keeps those digits.
     unrounded: list[Any] = field(default_factory=list)
     right: bool = False
-    # How many of its values are the student's own (right, near, or a named mistake), and of how many.
+    # Of `size` values, how many are the student's own: right, near, or a named mistake.
     own: int = 0
     size: int = 0
 
