@@ -67,6 +67,8 @@ class Plants:
         if bad and part in bad.parts:
             # It misleads those who know the most.
             return "slip" if chance.random() < student.rank else "right"
+        if student is self.copied:
+            return "right"
         if self.mistake and part is self._tempting and chance.random() < MISTAKEN_SHARE:
             return self.mistake
         if chance.random() < student.ability:

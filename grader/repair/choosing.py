@@ -24,18 +24,19 @@ class Pile:
 
 
 def read_pile(files: Sequence[Path]) -> Pile:
-    paths = [path for path in files if ".ipynb" in path.name.lower()]
-    # Some browsers save a notebook as .json.
-    paths = paths or [path for path in files if path.suffix == ".json" and path.name != CHECKS_FILE]
-    if len(paths) > MOST_NOTEBOOKS:
-        raise Unreadable(f"there are more notebooks than the limit of {MOST_NOTEBOOKS}")
     pile = Pile()
-    for path in paths:
+    for path in files:
+        is_named_one = ".ipynb" in path.name.lower()
+        # Some browsers save a notebook as .json. Other JSON files are the student's data.
+        if not is_named_one and (path.suffix.lower() != ".json" or path.name == CHECKS_FILE):
+            continue
         try:
             pile.notebooks[path] = read_cells(path)
         except Unreadable as problem:
-            if path.suffix != ".json":
+            if is_named_one:
                 pile.unreadable[path] = f"{_name(path)} {problem}"
+        if len(pile.notebooks) + len(pile.unreadable) > MOST_NOTEBOOKS:
+            raise Unreadable(f"there are more notebooks than the limit of {MOST_NOTEBOOKS}")
     return pile
 
 

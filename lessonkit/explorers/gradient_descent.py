@@ -26,7 +26,8 @@ def one_bowl(figure: Figure, step_size: float) -> str:
     bowl.annotate("start", (7, 16), xytext=(8, -10), textcoords="offset points")
     bowl.set(xlabel="w", ylabel="cost", xlim=(3 - reach, 3 + reach), ylim=(-1, reach**2))
     history.plot(w, "o-", color=BLUE)
-    history.axhline(3, color=ORANGE, linestyle="dashed")
+    history.axhline(3, color=ORANGE, linestyle="dashed", label="the best w")
+    history.legend(loc="lower right", frameon=False)
     history.set(xlabel="step", ylabel="w", ylim=(3 - reach, 3 + reach))
     return f"After 6 steps from 7, w is {w[-1]:.2f}. The bottom is at 3."
 
@@ -45,7 +46,8 @@ def path_on_contours(figure: Figure, step_size: float, steps: int, start: str) -
     # Points far off the map would only slow the drawing down.
     contours.plot(*path[costs < 1e5].T, ".-", color=BLUE, linewidth=0.8)
     history.plot(np.log10(costs), color=BLUE)
-    history.axhline(np.log10(bowl.least), color=ORANGE, linestyle="dashed")
+    history.axhline(np.log10(bowl.least), color=ORANGE, linestyle="dashed", label="least MSE")
+    history.legend(loc="upper right", frameon=False)
     history.set(xlabel="step", ylabel="MSE (logarithmic scale)", ylim=(-1, 4))
     history.set_yticks([-1, 0, 1, 2, 3], ["0.1", "1", "10", "100", "1000"])
     return (

@@ -91,7 +91,8 @@ def tilt_with_water(figure: Figure, water: int, product: float) -> str:
         crop = 30 + 1.5 * fertiliser + 8 * level + product * fertiliser * level
         plot.plot(fertiliser, crop, color=colour, linestyle=style, label=label)
     plot.set(xlabel="fertiliser", ylabel="yield", ylim=(0, 230))
-    plot.set_title(f"yield = 30 + 1.5 fertiliser + 8 water {product:+.1f} fertiliser × water")
+    interaction = f"{'−' if product < 0 else '+'} {abs(product):.1f} fertiliser × water"
+    plot.set_title(f"yield = 30 + 1.5 fertiliser + 8 water {interaction}")
     plot.legend(loc="upper left", frameon=False)
     effect = (crop[1] - crop[0]) / 10
     return f"With water at {water}, a unit of fertiliser changes the yield by {effect:.1f}."

@@ -156,6 +156,7 @@ CASES = {
         files=lambda n: {"unit (1).ipynb": n}, says="unit (1).ipynb", rightly_named=False
     ),
     "saved-as-json": Case(files=lambda n: {"unit.json": n}, rightly_named=False),
+    "json-beside-blank": Case(files=lambda n: {NAME: BLANK, "UNIT.JSON": n}, says="UNIT.JSON"),
     "much-data": Case(files=lambda n: {NAME: n} | {f"{i}.json": [i] for i in range(30)}),
     "in-a-subfolder": Case(files=lambda n: {f"work/{NAME}.txt": n}, rightly_named=False),
     "blank-beside-finished": Case(
