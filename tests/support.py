@@ -59,3 +59,9 @@ def verdicts_of(unit, graded):
             cell.question.parts, graded.marks[cell.grade_id].verdicts, strict=True
         )
     }
+
+
+def verdict_on(unit, name, sources, grader_for):
+    """The first verdict on `name`, in right work that has these sources in some answer cells."""
+    graded = grader_for(unit).try_out(master_of(unit), answered(unit) | sources)
+    return next(each for each in verdicts_of(unit, graded).values() if each.name == name)

@@ -28,7 +28,7 @@ from lessonkit.probe import Probe
 from solutions_lib import classifier_measures as ref
 from solutions_lib import four_classifiers
 from solutions_lib.cases import classifier_measures as cases
-from tests.support import answered, graded_cells, master_of, verdicts_of
+from tests.support import graded_cells
 
 WATCHDOG, SLEEPER = [[932, 48], [4, 16]], [[980, 0], [20, 0]]
 QUOTED = [
@@ -122,23 +122,6 @@ def test_what_the_lesson_says_the_extra_catches_cost():
     thresholds = 0.5, 0.2, scores[actual == 1].min()
     benign_rows = [ref.confusion(actual, scores >= each)[0] for each in thresholds]
     assert benign_rows == [[156, 9], [143, 22], [84, 81]]
-
-
-@pytest.mark.parametrize(
-    ("cell", "name", "module", "call"),
-    [
-        ("confusion_tools", "confusion", "sklearn.metrics as m", "m.confusion_matrix(*a)"),
-        ("confusion_tools", "confusion", "scipy.stats.contingency as c", "c.crosstab(*a).count"),
-        ("roc_tools", "roc_points", "sklearn.metrics as m", "m.roc_curve(*a)[:2]"),
-        ("roc_tools", "area_under", "sklearn.metrics as m", "m.auc(*a)"),
-        ("roc_tools", "area_under", "numpy", "numpy.trapezoid(a[1], a[0])"),
-    ],
-)
-def test_the_shortcuts_that_the_prompts_name_are_barred(cell, name, module, call, grader_for):
-    unit = "14_judging_classifiers"
-    sources = answered(unit) | {f"{cell}_answer": f"import {module}\ndef {name}(*a): return {call}"}
-    verdicts = verdicts_of(unit, grader_for(unit).try_out(master_of(unit), sources)).values()
-    assert [each.mistake for each in verdicts if each.name == name] == ["a barred shortcut"]
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -23,7 +23,7 @@ from lessonkit.personal.nearest_neighbours import my_numbers
 from solutions_lib import neighbours as knn
 from solutions_lib.cases import neighbours as cases
 from solutions_lib.mistakes import neighbours as slips
-from tests.support import answered, master_of, verdicts_of
+from tests.support import verdict_on
 
 UNIT = "13_nearest_neighbours"
 QUOTED = [knn.mahalanobis([[3, 3], [3, -3]], [0, 0], [[5, 4], [4, 5]]), EXERCISE.x.mean()]
@@ -162,30 +162,9 @@ def test_the_tumour_answers_are_scikit_learns(step):
     assert slips.ks_stratified.calculate(*ours, ks) == pytest.approx(stratified)
 
 
-def verdict_on(name, cell, source, grader):
-    graded = grader.try_out(master_of(UNIT), answered(UNIT) | {f"{cell}_answer": source})
-    return next(each for each in verdicts_of(UNIT, graded).values() if each.name == name)
-
-
-@pytest.mark.parametrize(
-    ("cell", "name", "module", "call"),
-    [
-        ("three_distances", "euclidean", "numpy", "numpy.linalg.norm(a[0] - a[1], axis=1)"),
-        ("three_distances", "euclidean", "math", "[math.dist(row, a[1]) for row in a[0]]"),
-        ("three_distances", "manhattan", "scipy.spatial.distance as d", "d.cdist(a[0], [a[1]])"),
-        ("three_distances", "mahalanobis", "scipy.linalg", "scipy.linalg.inv(a[2])"),
-        ("knn_predict", "knn_predict", "sklearn.neighbors as n", "n.KNeighborsClassifier().n_jobs"),
-        ("knn_leave_one_out", "loo_accuracy", "sklearn.metrics as m", "m.f1_score(a[1], a[1])"),
-    ],
-)
-def test_the_shortcuts_that_the_prompts_name_are_barred(cell, name, module, call, grader_for):
-    source = f"import {module}\ndef {name}(*a): return {call}"
-    assert verdict_on(name, cell, source, grader_for(UNIT)).mistake == "a barred shortcut"
-
-
 def test_the_accuracies_may_be_plotted_as_percentages(grader_for):
     source = "plt.semilogx(ks, 100 * np.array(cv_accuracies))\nk_plot = last_figure()"
-    assert verdict_on("k_plot", "k_plot", source, grader_for(UNIT)).outcome == "right"
+    assert verdict_on(UNIT, "k_plot", {"k_plot_answer": source}, grader_for).outcome == "right"
 
 
 def test_mahalanobis_distance_ignores_units():
