@@ -32,8 +32,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.notebook
 
-# Pins the newest versions that pyproject.toml allows.
+# Pins the newest versions for each Python, since no one NumPy has wheels for them all. It needs uv.
 pins:
-	$(PYTHON) -m venv --clear .venv
-	$(BIN)/python -m pip install --quiet --editable '.[test]'
-	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+	uv pip compile pyproject.toml --extra test --universal --python-version 3.11 --upgrade \
+		--quiet --no-header --no-annotate --output-file constraints.txt

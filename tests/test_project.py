@@ -29,10 +29,10 @@ def test_the_grader_names_no_unit():
 
 
 def test_the_pins_meet_the_declared_bounds():
-    pins = dict(line.split("==") for line in (ROOT / "constraints.txt").read_text().split())
-    pins = {canonicalize_name(name): version for name, version in pins.items()}
-    for name, requirement in DECLARED.items():
-        assert requirement.specifier.contains(pins[name], prereleases=True), name
+    pins = re.findall(r"^(\S+)==(\S+)", (ROOT / "constraints.txt").read_text(), re.M)
+    assert DECLARED.keys() <= dict(pins).keys()
+    for name, version in (pin for pin in pins if pin[0] in DECLARED):
+        assert DECLARED[name].specifier.contains(version, prereleases=True), name
 
 
 def test_environment_yml_adds_nothing_to_what_is_declared():
