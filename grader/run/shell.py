@@ -151,7 +151,9 @@ class StudentShell(InteractiveShell):
         frames = traceback.extract_tb(error.__traceback__ if error else None, limit=-20)
         own = [frame for frame in frames if frame.filename.startswith("<ipython-input")][-3:]
         lines = [f"Line {frame.lineno}: {frame.line}\n" for frame in own]
-        self._error = clean_text(f"{type(error).__name__}: {error}", 300)
+        # Python has private kinds of SyntaxError, whose names would mean nothing to a student.
+        kind = next(each for each in type(error).__mro__ if not each.__name__.startswith("_"))
+        self._error = clean_text(f"{kind.__name__}: {error}", 300)
         self.emit("error", "".join(lines + traceback.format_exception_only(error)))
 
     def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
