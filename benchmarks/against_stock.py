@@ -17,7 +17,7 @@ CORE_UNITS = ("01", "02", "04", "05")
 @click.command(help=__doc__)
 @click.argument("units", nargs=-1)
 @click.option("--students", default=300, show_default=True)
-@click.option("--sample", default=10, show_default=True, help="Notebooks for each stock run.")
+@click.option("--sample", default=8, show_default=True, help="Notebooks for each stock run.")
 @click.option("--seed", default=0, show_default=True)
 def main(units: tuple[str, ...], students: int, sample: int, seed: int) -> None:
     print(f"{students} students, {CORES} cores. Seconds for whole commands.")

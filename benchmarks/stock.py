@@ -48,8 +48,10 @@ def time_stock(course: Path, unit: str, sample: int) -> Stock:
     single, several = copy("single", 0, 1), copy("several", 0, sample)
     shares = [copy(f"share{core}", sample * (core + 1), sample) for core in range(CORES)]
     one = seconds(single, *autograde)
+    # Scaling would multiply one stall of stock's into a gain of ours, so its better run counts.
+    in_turn = min(seconds(several, *autograde, "--force") for _ in range(2))
     return Stock(
-        serial=scaled(one, seconds(several, *autograde), len(everyone)),
+        serial=scaled(one, in_turn, len(everyone)),
         split=scaled(
             one, seconds_together([(s, autograde) for s in shares]), len(everyone) / CORES
         ),
