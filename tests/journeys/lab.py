@@ -69,13 +69,9 @@ def cell_with(page, text):
 
 
 def retype(page, old, new):
-    """Replace the text of the code cell that holds `old`."""
-    editor = (
-        page.locator(".jp-NotebookPanel:visible .jp-CodeCell .cm-content")
-        .filter(has_text=old)
-        .first
-    )
-    editor.click()
+    """Replace the text in the open editor that holds `old`."""
+    editors = page.locator(".jp-NotebookPanel:visible .cm-content:visible")
+    editors.filter(has_text=old).first.click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(new)
 

@@ -77,7 +77,7 @@ def work_the_notebook(page):
 
     explorer = cell_with(page, "beat_the_best_line(")
     before = explorer.locator("img").get_attribute("src")
-    explorer.locator(".noUi-base").last.click(position={"x": 150, "y": 1})
+    explorer.locator(".noUi-base").last.click(position={"x": 108, "y": 1})
     expect(explorer.locator("img")).not_to_have_attribute("src", before)
     photograph(page, "explorer", explorer)
     page.emulate_media(color_scheme="dark")
@@ -88,9 +88,8 @@ def work_the_notebook(page):
     sums = f"sum_x = {sum(my.students)}\nsum_y = {sum(my.books)}\nsum_xx = {sum(my.students)}**2"
     retype(page, "six_slope = -1.5", "six_slope = 1.6\nsix_intercept = -1.5")
     retype(page, "sum_x = ...", f"{sums}\nsum_xy = np.dot(my.students, my.books)")
-    cell_with(page, "YOUR ANSWER HERE").dblclick()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text("They minimise different errors.")
+    cell_with(page, "YOUR ANSWER HERE").locator(".jp-RenderedMarkdown").dblclick()
+    retype(page, "YOUR ANSWER HERE", "They minimise different errors.")
     run_all(page)
     expect(cell_with(page, 'check("six_classes")')).to_contain_text(
         "Practice: the six classes: right"
@@ -136,6 +135,7 @@ def test_fetch_work_submit_mark_and_read_feedback(page, course, tmp_path):
         workbook(course, "collect", UNIT)
         autograde(page, instructor_lab, STUDENT)
         open_submission(page, instructor_lab, course, STUDENT)
+        expect(page.locator("body")).to_contain_text("They minimise different errors.")
         for field, text in (
             (f"input#{WRITTEN}", "1"),
             (f"#{WRITTEN}-comment", "Quote your slopes too."),
