@@ -1,9 +1,11 @@
 """A question, and the two calls that end a hidden test."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import redirect_stderr
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
+from io import StringIO
 from typing import Any
 
 from grader.scheme.part import Part
@@ -84,7 +86,9 @@ def _kernel_sheet() -> Sheet:
 def _mark_in_kernel(question: Question) -> float:
     sheet = _kernel_sheet()
     vars(sheet).pop("student_id", None)  # An author may have typed another id since.
-    verdicts = question.judge(sheet)
+    # Stock nbgrader fails a test that writes to stderr, as a student's warning would.
+    with redirect_stderr(StringIO()):
+        verdicts = question.judge(sheet)
     out_of = sum(verdict.points for verdict in verdicts)
     say(f"{total(verdicts):g} of {out_of:g}", [verdict.reason for verdict in verdicts])
     return total(verdicts)

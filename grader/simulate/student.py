@@ -77,7 +77,8 @@ def _source(cell: Cell, deeds: dict[Part, Deed], sheet: Sheet, own: dict[str, An
             )
             source += f"\n{part.name} = {part.right if deed == 'right' else wrong!r}"
         elif deed == "blank" and part not in drawn:
-            source += f"\n{part.name} = ..."
+            # The grader forgives a stub that is left under an answer, so that would not be blank.
+            source += f"\n{part.name} = ..." if typed else f"\ndel {part.name}"
         elif not isinstance(deed, str) and part not in drawn:
             source = code.with_function(source, part.name, deed.calculate)
     return source.strip()
