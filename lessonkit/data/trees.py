@@ -5,11 +5,9 @@ from typing import Any
 import numpy as np
 
 from lessonkit.data import Table
-from lessonkit.data.lectures import TAX
 from lessonkit.personal import Dice
 
 TAX_NAMES, TAX_CLASSES = ("refund", "married", "income"), ("No", "Yes")
-TAX_ROWS = np.column_stack([TAX.refund, TAX.marital == "married", TAX.income]).astype(float)
 _NO, _YES = {"predict": 0}, {"predict": 1}
 
 

@@ -6,7 +6,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonkit.data.lectures import CATS, TAX
-from lessonkit.data.trees import TAX_CLASSES, TAX_ROWS, TAX_TREES, greenhouse
+from lessonkit.data.trees import TAX_CLASSES, TAX_TREES, greenhouse
 from lessonkit.drawing import describe
 from lessonkit.explorers import decision_trees as explorers
 from lessonkit.library_splits import library_mse_split, library_split
@@ -19,6 +19,7 @@ from solutions_lib.least_squares import fit_line
 from tests.support import master_of
 
 UNIT = "15_decision_trees"
+TAX_ROWS = np.column_stack([TAX.refund, TAX.marital == "married", TAX.income]).astype(float)
 CAT_LINE = np.polyval(fit_line(CATS.age, CATS.cats)[::-1], CATS.age)
 QUOTED = [
     by_hand.midpoints([0, 1]),
