@@ -11,7 +11,7 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-import matplotlib
+import matplotlib.pyplot as plt
 
 from benchmarks.timing import heading, row
 from grader.course.course import Course
@@ -28,6 +28,7 @@ def milliseconds(action: Callable[[], Any]) -> float:
 
 
 def slowest_check(course: Course, unit: str) -> float:
+    plt.close("all")  # Or this unit would draw on the last one's figure.
     namespace = {"__name__": "__main__"}
     with redirect_stdout(StringIO()):
         for cell in course.masters(unit)[0].cells:
@@ -52,7 +53,7 @@ def slowest_redraw(unit: str) -> float:
 
 
 def main() -> None:
-    matplotlib.use("agg")
+    plt.switch_backend("agg")
     course = Course.open(Path.cwd())
     heading("Unit", "self-check, ms", "redraw, ms")
     for unit in course.units():
