@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,14 +9,14 @@ from solutions_lib import classifier_measures as right
 from solutions_lib import four_classifiers
 from solutions_lib.classifier_measures import Matrix
 from solutions_lib.inputs import Floats
-from solutions_lib.mistakes import mistake
+from solutions_lib.mistakes import Mistake, mistake
 
 BENCHMARK, MATRIX, MEASURES = "The majority benchmark", "The confusion matrix", "Four measures"
 COST, RARE, THRESHOLD = "What the errors cost", "When positives are rare", "Scores and thresholds"
 ROC, AUC = "The ROC curve", "The area under the curve"
 COSTS_SWAPPED, TOTAL = "the two costs swapped", "a total in place of an average"
 RATES_SWAPPED, ALL_ROWS = "the two rates swapped", "rates taken over all the rows"
-CONFUSED, PERCENT = "precision and recall confused", "a percentage in place of a share"
+CONFUSED = "precision and recall confused"
 RECTANGLES = "rectangles in place of trapezia"
 EACH_ROW = "a point for each row in place of each distinct score"
 
@@ -55,28 +55,19 @@ def precision_for_recall(matrix: Matrix) -> Fraction:
     return right.precision(matrix)
 
 
-@mistake(PERCENT, see=MEASURES)
-def accuracy_in_percent(matrix: Matrix) -> Fraction:
-    """A share lies between 0 and 1: write 0.25, not 25."""
-    return 100 * right.accuracy(matrix)
+def _in_percent(measure: Callable[[Matrix], Fraction], see: str) -> Mistake:
+    @mistake("a percentage in place of a share", see=see)
+    def hundredfold(matrix: Matrix) -> Fraction:
+        """A share lies between 0 and 1: write 0.25, not 25."""
+        return 100 * measure(matrix)
+
+    return hundredfold
 
 
-@mistake(PERCENT, see=MEASURES)
-def precision_in_percent(matrix: Matrix) -> Fraction:
-    """A share lies between 0 and 1: write 0.25, not 25."""
-    return 100 * right.precision(matrix)
-
-
-@mistake(PERCENT, see=MEASURES)
-def recall_in_percent(matrix: Matrix) -> Fraction:
-    """A share lies between 0 and 1: write 0.25, not 25."""
-    return 100 * right.recall(matrix)
-
-
-@mistake(PERCENT, see=BENCHMARK)
-def benchmark_in_percent(matrix: Matrix) -> Fraction:
-    """A share lies between 0 and 1: write 0.25, not 25."""
-    return 100 * right.majority_accuracy(matrix)
+accuracy_in_percent = _in_percent(right.accuracy, MEASURES)
+precision_in_percent = _in_percent(right.precision, MEASURES)
+recall_in_percent = _in_percent(right.recall, MEASURES)
+benchmark_in_percent = _in_percent(right.majority_accuracy, BENCHMARK)
 
 
 @mistake("the accuracy in place of the error rate", see=MEASURES)
