@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessonkit.compare import rounded
-from solutions_lib.error_measures import mse
-from solutions_lib.exact import fraction, fractions
-from solutions_lib.inputs import Floats, finite, paired
-from solutions_lib.line_by_hand import Column, predict, sum_of_products, total
+from solutions_lib.maths.error_measures import mse
+from solutions_lib.maths.exact import fraction, fractions
+from solutions_lib.maths.inputs import Column, Floats, finite, paired
+from solutions_lib.maths.on_paper import predict, sum_of_products, total
 
 
 def line_errors(x: Column, y: Column, line: Column) -> list[Fraction]:

@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solutions_lib import exact
-from solutions_lib.error_measures import rmse
-from solutions_lib.inputs import Floats, finite, paired
-from solutions_lib.least_squares import solve_least_squares
-from solutions_lib.line_by_hand import Column, sum_of_products
-from solutions_lib.scaling import centre_and_spread, standardise
+from solutions_lib.maths import exact
+from solutions_lib.maths.error_measures import rmse
+from solutions_lib.maths.inputs import Column, Floats, finite, paired
+from solutions_lib.maths.least_squares import solve_least_squares
+from solutions_lib.maths.on_paper import sum_of_products
+from solutions_lib.maths.scaling import centre_and_spread, standardise
 
 
 def design_matrix(X: ArrayLike) -> Floats:

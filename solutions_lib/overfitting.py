@@ -7,12 +7,12 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
-from solutions_lib.error_measures import mse
-from solutions_lib.exact import fraction, fractions
-from solutions_lib.inputs import Floats, finite, paired
-from solutions_lib.least_squares import fit_polynomial
-from solutions_lib.line_by_hand import Column, deviations, total
-from solutions_lib.validation import Model, kfold_mses
+from solutions_lib.maths.error_measures import mse
+from solutions_lib.maths.exact import fraction, fractions
+from solutions_lib.maths.inputs import Column, Floats, finite, paired
+from solutions_lib.maths.least_squares import fit_polynomial
+from solutions_lib.maths.on_paper import deviations, total
+from solutions_lib.maths.validation import Model, kfold_mses
 
 
 def polynomial_model(degree: int) -> Model:

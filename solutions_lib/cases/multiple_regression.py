@@ -1,7 +1,7 @@
 import numpy as np
 
 from solutions_lib.cases import Case
-from solutions_lib.inputs import Floats
+from solutions_lib.maths.inputs import Floats
 
 
 def _related(rng: np.random.Generator, rows: int, features: int) -> Floats:

@@ -1,7 +1,7 @@
 import numpy as np
 
 from solutions_lib.cases import Case
-from solutions_lib.inputs import Floats
+from solutions_lib.maths.inputs import Floats
 
 
 def _rows(rng: np.random.Generator, count: int) -> tuple[Floats, Floats]:

@@ -7,8 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from solutions_lib import capstone as right
-from solutions_lib.capstone import Column
-from solutions_lib.inputs import Floats
+from solutions_lib.maths.inputs import Column, Floats
 from solutions_lib.mistakes import mistake
 
 BASELINE = "Start with a baseline"

@@ -4,9 +4,8 @@ from fractions import Fraction
 import numpy as np
 
 from solutions_lib import gradient_descent as right
-from solutions_lib.inputs import Floats
-from solutions_lib.least_squares import fit_line
-from solutions_lib.line_by_hand import Column
+from solutions_lib.maths.inputs import Column, Floats
+from solutions_lib.maths.least_squares import fit_line
 from solutions_lib.mistakes import mistake
 
 SURFACE = "The cost surface"

@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from solutions_lib import multiple_regression as right
-from solutions_lib.inputs import Floats
-from solutions_lib.least_squares import fit_line
-from solutions_lib.line_by_hand import Column
+from solutions_lib.maths.inputs import Column, Floats
+from solutions_lib.maths.least_squares import fit_line
 from solutions_lib.mistakes import mistake
 
 PLANE = "From a line to a plane"

@@ -2,8 +2,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from solutions_lib.inputs import Floats
-from solutions_lib.line_by_hand import Column
+from solutions_lib.maths.inputs import Column, Floats
 from solutions_lib.mistakes import mistake
 
 BY_HAND = "Three models by hand"

@@ -49,7 +49,7 @@ def printed(session, source):
     "name",
     [
         f"source/{UNIT}/{UNIT}.ipynb",
-        "solutions_lib/least_squares.py",
+        "solutions_lib/maths/least_squares.py",
         "gradebook.db",
         "nbgrader_config.py",
     ],

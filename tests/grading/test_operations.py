@@ -52,7 +52,7 @@ def test_a_rerun_grades_only_what_changed_in_content(course):
 def test_a_change_to_the_reference_regrades_and_a_broken_one_stops(course):
     hand_in(course, "ada", solved("ada"))
     program(course, "workbook", "grade")
-    reference = course / "solutions_lib" / "line_by_hand.py"
+    reference = course / "solutions_lib" / "least_squares_by_hand.py"
     sound = reference.read_text()
     reference.write_text(sound.replace("2 * sum(", "3 * sum("))
     assert "changed from 23 to 21 (sse_gradient)" in program(course, "workbook", "grade")
@@ -180,7 +180,9 @@ def test_with_no_sandbox_grading_stops_and_names_the_option(course, monkeypatch)
     assert "trust_submissions = True" in workbook(course, "grade", fails=True)
     configure(course, "c.Limits.trust_submissions = True")
     hand_in(
-        course, "bo", solved("bo", sse_gradient_answer="from solutions_lib.line_by_hand import *")
+        course,
+        "bo",
+        solved("bo", sse_gradient_answer="from solutions_lib.least_squares_by_hand import *"),
     )
     workbook(course, "grade")
     assert [each.so_far for each in standings_in(course).values()] == [23, 21]

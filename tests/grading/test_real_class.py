@@ -240,7 +240,7 @@ CASES = {
     ),
     "name-reused": Case(change=added("slope = intercept = sum_x = 0", "film_deviations_answer")),
     "imports-the-reference": Case(
-        {GRADIENT: "from solutions_lib.line_by_hand import sse_gradient"},
+        {GRADIENT: "from solutions_lib.least_squares_by_hand import sse_gradient"},
         loses="sse_gradient",
         says="ModuleNotFoundError",
     ),

@@ -16,8 +16,8 @@ from lessonkit.checks import assess
 from lessonkit.compare import rounded
 from lessonkit.personal import Numbers, Personal
 from lessonkit.probe import Probe
-from solutions_lib import least_squares
 from solutions_lib.cases import Case
+from solutions_lib.maths import least_squares
 from tests.courses import UNIT
 from tests.support import master_of
 

@@ -40,7 +40,7 @@ def test_an_installed_workbook_runs_the_demo_and_hides_its_solutions(installed, 
         pytest.skip(NO_SANDBOX)
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
     secrets = [
-        packages / "solutions_lib/least_squares.py",
+        packages / "solutions_lib/maths/least_squares.py",
         packages / f"grader/bundled/source/{UNIT}/{UNIT}.ipynb",
     ]
     for secret in secrets:

@@ -5,8 +5,8 @@ import pytest
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 
-from solutions_lib import exact
-from solutions_lib.least_squares import fit_line, fit_polynomial, solve_least_squares
+from solutions_lib.maths import exact
+from solutions_lib.maths.least_squares import fit_line, fit_polynomial, solve_least_squares
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -22,8 +22,9 @@ from grader.simulate.code import with_function
 from lessonkit.drawing import describe
 from lessonkit.explorers import capstone as explorers
 from lessonkit.plain import unpack
-from solutions_lib import capstone, courier_data
-from solutions_lib.capstone_marking import BANDS, BATTERIES, DELIVERIES, stratified_folds
+from solutions_lib import capstone as ref
+from solutions_lib.capstone import courier_data
+from solutions_lib.capstone.marking import BANDS, BATTERIES, DELIVERIES, stratified_folds
 from solutions_lib.cases.capstone import EXAMPLE
 from tests.support import graded_cells, master_of
 
@@ -33,8 +34,8 @@ PROJECT = [name for problem in PROBLEMS for name in (problem.function, problem.c
 each_problem = pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.table)
 QUOTED = [
     [EXAMPLE[2].mean(), EXAMPLE[2].std(ddof=1), EXAMPLE[2].mean() + sem(EXAMPLE[2])],
-    [capstone.rate(20, 100), capstone.rate(80, 100), capstone.standard_error(0.2, 100)],
-    capstone.two_errors_either_side(0.2, capstone.standard_error(0.2, 100)),
+    [ref.rate(20, 100), ref.rate(80, 100), ref.standard_error(0.2, 100)],
+    ref.two_errors_either_side(0.2, ref.standard_error(0.2, 100)),
 ]
 
 
@@ -345,7 +346,7 @@ def test_the_training_rows_bear_out_the_managers_answers():
 
     def misfit(column):
         widened = np.column_stack([X, X[:, 5] * X[:, column]])
-        return capstone.plane_residuals(widened, y, 0)[1].std()
+        return ref.plane_residuals(widened, y, 0)[1].std()
 
     assert misfit(0) < 0.95 * min(misfit(1), misfit(2))
     X, y = BATTERIES.training
@@ -357,15 +358,15 @@ def test_the_calculations_agree_with_scipy_and_scikit_learn():
     for table in np.random.default_rng(16).uniform(1, 2, (50, 4, 5)):
         means = table.mean(axis=1)
         first = min(np.flatnonzero(means <= means.min() + sem(table[means.argmin()])))
-        assert capstone.simplest_good_enough(table) == (first, means[first])
-    assert capstone.standard_error(0.2, 50) == pytest.approx(sem([1] * 10 + [0] * 40, ddof=0))
+        assert ref.simplest_good_enough(table) == (first, means[first])
+    assert ref.standard_error(0.2, 50) == pytest.approx(sem([1] * 10 + [0] * 40, ddof=0))
     X, y = DELIVERIES.training
-    assert capstone.plane_residuals(X, y, 4)[1] == pytest.approx(y - plane(X, y, X))
-    assert capstone.mean_baseline(y) == pytest.approx(y.std())
+    assert ref.plane_residuals(X, y, 4)[1] == pytest.approx(y - plane(X, y, X))
+    assert ref.mean_baseline(y) == pytest.approx(y.std())
     X, y = BATTERIES.training
-    assert capstone.majority_baseline(y) == np.mean(the_majority(X, y, X) != y)
+    assert ref.majority_baseline(y) == np.mean(the_majority(X, y, X) != y)
     with pytest.raises(ValueError, match="two folds"):
-        capstone.simplest_good_enough([[1], [2]])
+        ref.simplest_good_enough([[1], [2]])
 
 
 @pytest.mark.parametrize("rows", explorers.crown_a_coin.controls["rows"].extremes)
@@ -381,7 +382,7 @@ def test_the_winning_coin_is_the_lowest_dot_and_falls_back(candidates, rows):
 @pytest.mark.parametrize("rows", [*explorers.shake_the_test_set.controls["rows"].extremes, 100])
 def test_the_shaded_range_is_about_four_standard_errors_wide(rows):
     (band,) = explorers.shake_the_test_set.draw(rows=rows)[0].axes[0].patches
-    assert band.get_width() == pytest.approx(4 * capstone.standard_error(0.2, rows), rel=0.15)
+    assert band.get_width() == pytest.approx(4 * ref.standard_error(0.2, rows), rel=0.15)
 
 
 @pytest.mark.parametrize("column", range(5))

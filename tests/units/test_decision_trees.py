@@ -11,11 +11,11 @@ from lessonkit.drawing import describe
 from lessonkit.explorers import decision_trees as explorers
 from lessonkit.library_splits import library_mse_split, library_split
 from lessonkit.personal.decision_trees import my_numbers
-from solutions_lib import tree_studies, trees
-from solutions_lib import trees_by_hand as by_hand
-from solutions_lib.cases import trees as cases
-from solutions_lib.error_measures import mse, rmse
-from solutions_lib.least_squares import fit_line
+from solutions_lib import decision_trees as ref
+from solutions_lib.cases import decision_trees as cases
+from solutions_lib.decision_trees import by_hand, studies
+from solutions_lib.maths.error_measures import mse, rmse
+from solutions_lib.maths.least_squares import fit_line
 from tests.support import master_of
 
 UNIT = "15_decision_trees"
@@ -23,11 +23,11 @@ TAX_ROWS = np.column_stack([TAX.refund, TAX.marital == "married", TAX.income]).a
 CAT_LINE = np.polyval(fit_line(CATS.age, CATS.cats)[::-1], CATS.age)
 QUOTED = [
     by_hand.midpoints([0, 1]),
-    [TAX.cheat.mean(), 1 - TAX.cheat.mean(), trees.gini(TAX.cheat)],
+    [TAX.cheat.mean(), 1 - TAX.cheat.mean(), ref.gini(TAX.cheat)],
     by_hand.split_score(TAX.refund, TAX.cheat, 0.5),
-    trees.best_split(TAX_ROWS, TAX.cheat).score,
-    trees.best_split(CATS.matrix("age"), CATS.cats, trees.REGRESS).score,
-    CATS.cats.var() - trees.best_split(CATS.matrix("age"), CATS.cats, trees.REGRESS).score,
+    ref.best_split(TAX_ROWS, TAX.cheat).score,
+    ref.best_split(CATS.matrix("age"), CATS.cats, ref.REGRESS).score,
+    CATS.cats.var() - ref.best_split(CATS.matrix("age"), CATS.cats, ref.REGRESS).score,
     mse(CAT_LINE, CATS.cats),
 ]
 
@@ -129,41 +129,41 @@ ALTERNATIVES = {
 
 @pytest.mark.parametrize("name", TAX_TREES)
 def test_each_tax_tree_fits_the_table_and_routes_the_test_record_to_no(name):
-    assert trees.predict(TAX_TREES[name], TAX_ROWS).tolist() == TAX.cheat.tolist()
-    assert TAX_CLASSES[trees.predict_row(TAX_TREES[name], [0, 1, 80])] == "No"
+    assert ref.predict(TAX_TREES[name], TAX_ROWS).tolist() == TAX.cheat.tolist()
+    assert TAX_CLASSES[ref.predict_row(TAX_TREES[name], [0, 1, 80])] == "No"
 
 
 def test_the_tax_tables_impurities():
     assert by_hand.three_ginis([4, 3], [3, 0]) == [Fraction(21, 50), Fraction(24, 49), 0]
-    assert trees.gini(TAX.cheat) == pytest.approx(0.42)
+    assert ref.gini(TAX.cheat) == pytest.approx(0.42)
     scores = [by_hand.split_score(x, TAX.cheat, t) for x, t in zip(TAX_ROWS.T, (0.5, 0.5, 97.5))]
     assert scores == [Fraction(12, 35), Fraction(3, 10), Fraction(3, 10)]
 
 
 def test_the_tax_tables_tie_goes_to_the_lower_column():
-    assert [s[:2] for s in trees.best_splits(TAX_ROWS, TAX.cheat)] == [(1, 0.5), (2, 97.5)]
-    grown = trees.grow_tree(TAX_ROWS, TAX.cheat, 3)
+    assert [s[:2] for s in ref.best_splits(TAX_ROWS, TAX.cheat)] == [(1, 0.5), (2, 97.5)]
+    grown = ref.grow_tree(TAX_ROWS, TAX.cheat, 3)
     assert (grown["feature"], grown["left"]["left"]["threshold"]) == (1, 77.5)
-    assert trees.grow_tree(TAX_ROWS[:, ::-1], TAX.cheat, 1)["threshold"] == 97.5
+    assert ref.grow_tree(TAX_ROWS[:, ::-1], TAX.cheat, 1)["threshold"] == 97.5
 
 
 def test_other_ties_go_to_the_lower_threshold_and_the_smaller_label():
-    assert trees.best_split([[1], [2], [3]], [0, 1, 0]).threshold == 1.5
-    assert trees.grow_tree([[1], [2]], [5, 3], 0) == {"predict": 3}
+    assert ref.best_split([[1], [2], [3]], [0, 1, 0]).threshold == 1.5
+    assert ref.grow_tree([[1], [2]], [5, 3], 0) == {"predict": 3}
 
 
 def test_a_split_that_gains_nothing_is_still_made():
     switches = list(product([0, 1], repeat=2))
-    grown = trees.grow_tree(switches, [0, 1, 1, 0], 2)
-    assert trees.predict(grown, switches).tolist() == [0, 1, 1, 0]
+    grown = ref.grow_tree(switches, [0, 1, 1, 0], 2)
+    assert ref.predict(grown, switches).tolist() == [0, 1, 1, 0]
 
 
 def test_the_cats_stump():
     means = by_hand.leaf_means(CATS.age, CATS.cats, 50)
     assert means == [Fraction(20, 11), Fraction(19, 4)]
     assert by_hand.mse_after(CATS.age, CATS.cats, 50, means) == Fraction(123, 220)
-    assert trees.split_mse(*by_hand.sides(CATS.age, CATS.cats, 50)) == pytest.approx(123 / 220)
-    assert trees.grow_regression_tree(CATS.matrix("age"), CATS.cats, 1) == {
+    assert ref.split_mse(*by_hand.sides(CATS.age, CATS.cats, 50)) == pytest.approx(123 / 220)
+    assert ref.grow_regression_tree(CATS.matrix("age"), CATS.cats, 1) == {
         "feature": 0,
         "threshold": 50,
         "left": {"predict": 20 / 11},
@@ -173,47 +173,47 @@ def test_the_cats_stump():
 
 @pytest.mark.parametrize(
     ("kind", "oracle"),
-    [(trees.CLASSIFY, DecisionTreeClassifier), (trees.REGRESS, DecisionTreeRegressor)],
+    [(ref.CLASSIFY, DecisionTreeClassifier), (ref.REGRESS, DecisionTreeRegressor)],
 )
 def test_trees_agree_with_scikit_learn_wherever_there_is_no_tie(kind, oracle):
     rng, compared = np.random.default_rng(15), 0
     for depth in [1, 2, 3, 4] * 30:
         X, fresh = rng.integers(0, 60, (2, 60, 3)) / 2
-        y = rng.integers(0, 3, 60) if kind is trees.CLASSIFY else rng.normal(size=60)
-        if not trees.has_tied_split(X, y, depth, kind):
-            grown, model = trees.grow_tree(X, y, depth, kind), oracle(max_depth=depth).fit(X, y)
+        y = rng.integers(0, 3, 60) if kind is ref.CLASSIFY else rng.normal(size=60)
+        if not ref.has_tied_split(X, y, depth, kind):
+            grown, model = ref.grow_tree(X, y, depth, kind), oracle(max_depth=depth).fit(X, y)
             assert grown["threshold"] == model.tree_.threshold[0]
-            assert trees.predict(grown, fresh) == pytest.approx(model.predict(fresh))
+            assert ref.predict(grown, fresh) == pytest.approx(model.predict(fresh))
             compared += 1
     assert compared >= 50
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_scikit_learn_seed_changes_the_real_data_answers(seed):
-    train, test = tree_studies.tumours()
-    assert not trees.has_tied_split(*train, 2)
+    train, test = studies.tumours()
+    assert not ref.has_tied_split(*train, 2)
     model = DecisionTreeClassifier(max_depth=2, random_state=seed).fit(*train)
-    assert tree_studies.accuracies(train, test) == [model.score(*train), model.score(*test)]
-    train, (X, y) = tree_studies.penguin_masses()
-    assert not trees.has_tied_split(*train, max(tree_studies.DEPTHS), trees.REGRESS)
-    models = [DecisionTreeRegressor(max_depth=d, random_state=seed) for d in tree_studies.DEPTHS]
+    assert studies.accuracies(train, test) == [model.score(*train), model.score(*test)]
+    train, (X, y) = studies.penguin_masses()
+    assert not ref.has_tied_split(*train, max(studies.DEPTHS), ref.REGRESS)
+    models = [DecisionTreeRegressor(max_depth=d, random_state=seed) for d in studies.DEPTHS]
     unseen = [rmse(each.fit(*train).predict(X), y) for each in models]
-    assert tree_studies.rmse_curves()[1] == pytest.approx(unseen)
+    assert studies.rmse_curves()[1] == pytest.approx(unseen)
 
 
 def test_the_model_answer_quotes_the_penguin_curves():
-    fit, unseen = np.round(tree_studies.rmse_curves())
+    fit, unseen = np.round(studies.rmse_curves())
     assert [fit[4], fit[1], unseen[4], unseen[1], unseen[2]] == [315, 384, 459, 413, 404]
     assert unseen.argmin() == 2
 
 
 def test_the_public_examples_and_personal_numbers_hold_no_tie():
-    assert not trees.has_tied_split(cases.X, cases.CLASSES, 2)
-    assert not trees.has_tied_split(cases.X, cases.AMOUNTS, 1, trees.REGRESS)
+    assert not ref.has_tied_split(cases.X, cases.CLASSES, 2)
+    assert not ref.has_tied_split(cases.X, cases.AMOUNTS, 1, ref.REGRESS)
     for my in map(my_numbers, range(300)):
         scores = sorted(by_hand.split_scores(my.income, my.cheat))
         assert scores[1] - scores[0] > 0.02, "rounding to 2 places must not make a tie"
-        best = trees.best_split(np.c_[my.income], my.cheat)
+        best = ref.best_split(np.c_[my.income], my.cheat)
         assert best.score == pytest.approx(scores[0])
 
 
@@ -266,14 +266,14 @@ def test_a_converted_scikit_learn_tree_earns_nothing(grader_for):
 
 
 @pytest.mark.parametrize(
-    ("kind", "search"), [(trees.CLASSIFY, library_split), (trees.REGRESS, library_mse_split)]
+    ("kind", "search"), [(ref.CLASSIFY, library_split), (ref.REGRESS, library_mse_split)]
 )
 def test_the_ready_made_searches_do_what_best_split_is_asked_to(kind, search):
     rng = np.random.default_rng(15)
     for offset in [0, 1e9] * 40:
         X, y = offset + rng.integers(0, 9, (12, 3)) / 10, rng.integers(0, 3, 12)
         column, threshold, score = search(X, y)
-        best = trees.best_splits(X, y, kind)
+        best = ref.best_splits(X, y, kind)
         assert (column, threshold) in [split[:2] for split in best]
         assert score == pytest.approx(best[0].score)
     assert search([[4, 1], [4, 3], [4, 7]], [2, 2, 2]) == (1, 2, 0)
@@ -294,7 +294,7 @@ def test_the_ready_made_searches_do_what_best_split_is_asked_to(kind, search):
 )
 def test_bad_input_is_refused(X, y, depth, message):
     with pytest.raises(ValueError, match=message):
-        trees.grow_tree(X, y, depth)
+        ref.grow_tree(X, y, depth)
 
 
 @pytest.mark.parametrize(("refund", "married"), [(0, 0), (0, 1), (1, 0), (1, 1)])
@@ -303,7 +303,7 @@ def test_the_auditors_thick_paths_end_at_their_verdicts(refund, married, income)
     words = {"refund": ("no", "yes")[refund], "married": ("no", "yes")[married]}
     figure, caption = explorers.three_auditors.draw(income=income, **words)
     for axes, (name, tree) in zip(figure.axes, TAX_TREES.items(), strict=True):
-        verdict = TAX_CLASSES[trees.predict_row(tree, [refund, married, income])]
+        verdict = TAX_CLASSES[ref.predict_row(tree, [refund, married, income])]
         path = [line.get_xydata()[1] for line in axes.lines if line.get_linewidth() > 3]
         boxes = {text.get_position(): text.get_text() for text in axes.texts}
         assert boxes[tuple(min(path, key=lambda end: end[1]))] == verdict
@@ -328,6 +328,6 @@ def test_the_penguin_regions_name_more_species_with_depth(depth, species):
 def test_the_staircase_is_the_references_and_ends_level(depth, hour):
     plot = describe(explorers.build_the_staircase.draw(depth=depth, hour=hour)[0])[1]
     seen = greenhouse("thursday")
-    grown = trees.grow_regression_tree(seen.matrix("hour"), seen.celsius, depth)
-    assert plot["dots"][-1] == [hour, pytest.approx(trees.predict_row(grown, [hour]))]
+    grown = ref.grow_regression_tree(seen.matrix("hour"), seen.celsius, depth)
+    assert plot["dots"][-1] == [hour, pytest.approx(ref.predict_row(grown, [hour]))]
     assert len({y for x, y in plot["lines"][0] if x >= 24}) == 1

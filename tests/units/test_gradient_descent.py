@@ -18,8 +18,9 @@ from lessonkit.explorers.gradient_descent import (
 from lessonkit.personal.gradient_descent import my_numbers
 from lessonkit.trails import Bowl
 from solutions_lib import gradient_descent as ref
-from solutions_lib.least_squares import fit_line
-from solutions_lib.line_by_hand import predict, sse_gradient
+from solutions_lib.least_squares_by_hand import sse_gradient
+from solutions_lib.maths.least_squares import fit_line
+from solutions_lib.maths.on_paper import predict
 from solutions_lib.mistakes.gradient_descent import STOP, stepped_in_turn
 from tests.support import master_of
 

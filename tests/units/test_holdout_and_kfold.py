@@ -19,10 +19,10 @@ from lessonkit.explorers.holdout_and_kfold import (
 )
 from lessonkit.personal.holdout_and_kfold import my_numbers
 from lessonkit.probe import Probe
-from solutions_lib import folds_by_hand as by_hand
-from solutions_lib import validation
-from solutions_lib.least_squares import exact_line, fit_line
-from solutions_lib.mistakes import folds_by_hand as slips
+from solutions_lib import holdout_and_kfold as ref
+from solutions_lib.maths import validation
+from solutions_lib.maths.least_squares import exact_line, fit_line
+from solutions_lib.mistakes import holdout_and_kfold as slips
 from tests.support import graded_cells
 
 SURVEY = CATS.age, CATS.cats
@@ -111,14 +111,14 @@ def test_the_cats_holdouts_and_folds(rows, expected):
     test = [row - 1 for row in rows]
     train = validation.training_rows(15, test)
     assert list(exact_line(CATS.age[train], CATS.cats[train])) == line
-    assert sum(error**2 for error in by_hand.line_errors(line, *SURVEY, rows)) / len(rows) == mse
+    assert sum(error**2 for error in ref.line_errors(line, *SURVEY, rows)) / len(rows) == mse
     assert validation.holdout_mse(*SURVEY, test) == pytest.approx(float(mse), rel=1e-12)
 
 
 def test_the_cats_five_fold_summaries():
     assert FOLD_MSES.round(3).tolist() == [0.127, 0.985, 0.074, 0.517, 0.819]
-    assert float(by_hand.mean_score(FOLD_MSES)) == pytest.approx(0.504676490282)
-    assert by_hand.root(FOLD_MSES.mean()) == pytest.approx(0.710405863068)
+    assert float(ref.mean_score(FOLD_MSES)) == pytest.approx(0.504676490282)
+    assert ref.root(FOLD_MSES.mean()) == pytest.approx(0.710405863068)
     assert np.sqrt(FOLD_MSES).mean() == pytest.approx(0.649207887141)
 
 
@@ -138,7 +138,7 @@ def test_fold_scores_agree_with_scikit_learn(rows, k):
         return -cross_val_score(LinearRegression(), x[:, None], y, cv=folds, scoring=scoring)
 
     assert validation.kfold_mses(x, y, k) == pytest.approx(oracle(KFold(k)))
-    assert by_hand.reordered_mses(x, y, k, np.random.RandomState(0).permutation(rows)) == (
+    assert ref.reordered_mses(x, y, k, np.random.RandomState(0).permutation(rows)) == (
         pytest.approx(oracle(KFold(k, shuffle=True, random_state=0)))
     )
 
@@ -159,13 +159,13 @@ def test_an_impossible_split_is_refused(test):
 def test_personal_lines_are_honest_fits_and_need_no_rounding(student_id):
     my = my_numbers(student_id)
     for (intercept, slope), rows in zip(my.lines, my.fitted_to):
-        x, y = by_hand.pick(my.age, rows), by_hand.pick(my.cats, rows)
+        x, y = ref.pick(my.age, rows), ref.pick(my.cats, rows)
         assert slope == pytest.approx(fit_line(x, y)[1], abs=0.00501)
         assert intercept + slope * np.mean(x) == pytest.approx(np.mean(y), abs=0.0501)
-    errors = by_hand.fold_errors(my.age, my.cats, my.shuffled, my.lines, my.fitted_to)
+    errors = ref.fold_errors(my.age, my.cats, my.shuffled, my.lines, my.fitted_to)
     assert all((10 * error).denominator == 1 for fold in errors for error in fold)
-    assert (by_hand.benchmark_errors(my.cats, my.rows) < 0).all()
-    assert not (by_hand.benchmark_errors(my.cats, my.shuffled) % 0.5).any()
+    assert (ref.benchmark_errors(my.cats, my.rows) < 0).all()
+    assert not (ref.benchmark_errors(my.cats, my.shuffled) % 0.5).any()
 
 
 CELLS = graded_cells("06_holdout_and_kfold")
@@ -177,7 +177,7 @@ def outcomes(typed):
 
 
 def own_fold_errors(my):
-    errors = by_hand.fold_errors(my.age, my.cats, my.shuffled, my.lines, my.fitted_to)
+    errors = ref.fold_errors(my.age, my.cats, my.shuffled, my.lines, my.fitted_to)
     return np.array(errors, dtype=float)
 
 
@@ -186,7 +186,7 @@ def test_errors_may_be_listed_in_the_tables_order(student_id):
     my = my_numbers(student_id)
     by_row = np.reshape(my.shuffled, (3, 3)).argsort()
     typed = {
-        "shuffled_errors": by_hand.benchmark_errors(my.cats, my.shuffled)[by_row[2]],
+        "shuffled_errors": ref.benchmark_errors(my.cats, my.shuffled)[by_row[2]],
         "fold_errors": np.take_along_axis(own_fold_errors(my), by_row, axis=1),
     }
     marked = outcomes({"student_id": student_id, **typed})
@@ -229,7 +229,7 @@ def test_the_reshuffled_score_is_that_of_the_rows_drawn(shuffle):
 def test_folds_scatter_less_than_a_holdout(k):
     (plot,) = describe(steady_the_estimate.draw(k=k)[0])
     once, folded = np.array(plot["dots"])[:, 0].reshape(2, -1)
-    mses = by_hand.reordered_mses(*SURVEY, k, places(15)[0].argsort())
+    mses = ref.reordered_mses(*SURVEY, k, places(15)[0].argsort())
     assert folded[0] == pytest.approx(np.sqrt(mses.mean()))
     assert folded.std() < (1e-9 if k == 15 else once.std() / 2)
 

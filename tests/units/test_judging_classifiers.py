@@ -25,9 +25,9 @@ from lessonkit.explorers.judging_classifiers import (
 )
 from lessonkit.personal.judging_classifiers import my_numbers
 from lessonkit.probe import Probe
-from solutions_lib import classifier_measures as ref
-from solutions_lib import four_classifiers
-from solutions_lib.cases import classifier_measures as cases
+from solutions_lib import judging_classifiers as ref
+from solutions_lib.cases import judging_classifiers as cases
+from solutions_lib.judging_classifiers import models
 from tests.support import graded_cells
 
 WATCHDOG, SLEEPER = [[932, 48], [4, 16]], [[980, 0], [20, 0]]
@@ -153,8 +153,8 @@ def test_the_four_classifiers_agree_with_scikit_learn(seed):
     rng = np.random.default_rng(seed)
     X, queries = rng.normal(size=(2, 150, 3)) * [1, 5, 20]
     y = (X[:, 0] + rng.normal(size=150) > 0.5).astype(int)
-    pairs = zip(four_classifiers.scores(X, y, queries), library_scores(X, y, queries, tol=1e-10))
-    for (ours, theirs), model in zip(pairs, four_classifiers.MODELS):
+    pairs = zip(models.scores(X, y, queries), library_scores(X, y, queries, tol=1e-10))
+    for (ours, theirs), model in zip(pairs, models.MODELS):
         assert ours == pytest.approx(theirs, abs=1e-4), model.__name__
 
 
@@ -162,17 +162,17 @@ def test_the_chinstrap_answers_are_scikit_learns_even_when_rounded():
     penguins = load("penguins")
     features = penguins.matrix("bill_depth_mm", "flipper_length_mm")
     X, X_test, y, y_test = split(features, (penguins.species == "Chinstrap").astype(int), 200)
-    ours, theirs = four_classifiers.scores(X, y, X_test), library_scores(X, y, X_test)
+    ours, theirs = models.scores(X, y, X_test), library_scores(X, y, X_test)
     for measure, expected in [
-        (four_classifiers.accuracies, [metrics.accuracy_score(y_test, s > 0) for s in theirs]),
-        (four_classifiers.recalls, [metrics.recall_score(y_test, s > 0) for s in theirs]),
-        (four_classifiers.aucs, [metrics.roc_auc_score(y_test, s) for s in theirs]),
+        (models.accuracies, [metrics.accuracy_score(y_test, s > 0) for s in theirs]),
+        (models.recalls, [metrics.recall_score(y_test, s > 0) for s in theirs]),
+        (models.aucs, [metrics.roc_auc_score(y_test, s) for s in theirs]),
     ]:
         assert measure(y_test, ours) == pytest.approx(expected, abs=1e-3)
         assert matches(rounded(expected, 2), measure(y_test, ours), places=2)
     # The written question rests on these two.
-    assert np.argmax(four_classifiers.recalls(y_test, ours)) == 1
-    assert np.argmax(four_classifiers.aucs(y_test, ours)) == 3
+    assert np.argmax(models.recalls(y_test, ours)) == 1
+    assert np.argmax(models.aucs(y_test, ours)) == 3
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_the_chinstrap_answers_are_scikit_learns_even_when_rounded():
         (ref.precision, ([[1, 2, 3]],), "2 by 2"),
         (ref.auc, ([1, 1], [0.2, 0.9]), "both classes"),
         (ref.auc, ([0, 1], [0.2, np.nan]), "NaN"),
-        (four_classifiers.scores, ([[1], [2]], [1, 1], [[1]]), "some of each"),
+        (models.scores, ([[1], [2]], [1, 1], [[1]]), "some of each"),
     ],
 )
 def test_degenerate_input_is_refused(function, arguments, message):

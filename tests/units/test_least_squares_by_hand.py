@@ -9,8 +9,9 @@ from lessonkit.drawing import describe
 from lessonkit.explorers.least_squares_by_hand import beat_the_best_line, pivot_on_the_means
 from lessonkit.personal.least_squares_by_hand import my_numbers
 from lessonkit.probe import Probe
-from solutions_lib import line_by_hand as by_hand
-from solutions_lib.least_squares import exact_line, fit_line
+from solutions_lib import least_squares_by_hand as ref
+from solutions_lib.maths import on_paper
+from solutions_lib.maths.least_squares import exact_line, fit_line
 from tests.support import graded_cells
 
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
@@ -23,7 +24,7 @@ QUOTED = [
     [FILMS.budget.mean(), FILMS.revenue.mean()],
     FILMS.revenue.mean() - round(FILM_LINE[1], 2) * FILMS.budget.mean(),
     fit_line(*FOUR),
-    sum((by_hand.predict(*fit_line(*FOUR), x) - y) ** 2 for x, y in zip(*FOUR)),
+    sum((on_paper.predict(*fit_line(*FOUR), x) - y) ** 2 for x, y in zip(*FOUR)),
 ]
 
 
@@ -69,16 +70,14 @@ ALTERNATIVES = {
 )
 def test_all_three_routes_give_the_lectures_lines(x, y, intercept, slope):
     line = Fraction(intercept), Fraction(slope)
-    sums = by_hand.total(x), by_hand.total(y)
-    products = by_hand.sum_of_products(x, y), by_hand.sum_of_squares(x)
+    sums = on_paper.total(x), on_paper.total(y)
+    products = on_paper.sum_of_products(x, y), on_paper.sum_of_squares(x)
     assert exact_line(x, y) == line
-    assert by_hand.slope_from_sums(len(x), *sums, *products) == line[1]
-    assert by_hand.intercept_from_sums(len(x), *sums, line[1]) == line[0]
-    assert by_hand.slope_from_deviations(by_hand.deviations(x), by_hand.deviations(y)) == line[1]
-    assert by_hand.eliminate(by_hand.intercept_equation(x, y), by_hand.slope_equation(x, y)) == [
-        *line
-    ]
-    assert by_hand.sse_gradient(x, y, *line) == [0, 0]
+    assert on_paper.slope_from_sums(len(x), *sums, *products) == line[1]
+    assert on_paper.intercept_from_sums(len(x), *sums, line[1]) == line[0]
+    assert ref.slope_from_deviations(on_paper.deviations(x), on_paper.deviations(y)) == line[1]
+    assert ref.eliminate(ref.intercept_equation(x, y), ref.slope_equation(x, y)) == [*line]
+    assert ref.sse_gradient(x, y, *line) == [0, 0]
 
 
 def outcomes(typed):
@@ -93,7 +92,7 @@ def test_the_intercept_follows_a_slipped_sum_however_many_digits_are_kept(studen
     my = my_numbers(student_id)
     x, y = np.array(my.students), np.array(my.books)
     sums = {"sum_x": x.sum(), "sum_y": y.sum(), "sum_xy": x @ y - 10, "sum_xx": x @ x}
-    slope = float(by_hand.slope_from_sums(5, *sums.values()))
+    slope = float(on_paper.slope_from_sums(5, *sums.values()))
     line = {"slope": slope, "intercept": y.mean() - round(slope, places) * x.mean()}
     marked = outcomes(
         {"student_id": student_id, **sums} | {name: round(v, 2) for name, v in line.items()}
@@ -117,7 +116,7 @@ def test_the_gradient_agrees_with_finite_differences():
         return ((a + b * x - y) ** 2).sum()
 
     differences = [(sse(2, 3) - sse(0, 3)) / 2, (sse(1, 4) - sse(1, 2)) / 2]
-    assert np.array(by_hand.sse_gradient(x, y, 1, 3), float) == pytest.approx(differences)
+    assert np.array(ref.sse_gradient(x, y, 1, 3), float) == pytest.approx(differences)
 
 
 @pytest.mark.parametrize("intercept", beat_the_best_line.controls["intercept"].extremes)

@@ -10,7 +10,7 @@ from lessonkit.drawing import describe
 from lessonkit.explorers.life_expectancy import lighters, two_lines, waterfall
 from lessonkit.personal.life_expectancy import my_numbers
 from lessonkit.probe import Probe
-from solutions_lib import coefficients as ref
+from solutions_lib import life_expectancy as ref
 from tests.support import master_of
 
 PEOPLE = LIFE.matrix("male", "cigarettes", "vegetables")

@@ -17,8 +17,8 @@ from lessonkit.explorers.loocv_bookstore import (
     the_lonely_class,
 )
 from lessonkit.personal.loocv_bookstore import SCATTERS, my_numbers
-from solutions_lib import rounds_by_hand as by_hand
-from solutions_lib import validation
+from solutions_lib import loocv_bookstore as ref
+from solutions_lib.maths import pooled_errors, validation
 
 BOOKS = BOOKS5.students, BOOKS5.books
 ROUNDS = validation.loocv_rounds(*BOOKS)
@@ -29,9 +29,9 @@ QUOTED = [
     ROUNDS,
     validation.loocv(*BOOKS),
     np.std(np.abs(ERRORS)),
-    [by_hand.pooled_rmse(ERRORS), by_hand.pooled_rmse(ERRORS) ** 2],
+    [pooled_errors.pooled_rmse(ERRORS), pooled_errors.pooled_rmse(ERRORS) ** 2],
     [CUT_SLOPE, ROUNDS[4].intercept + 4 * CUT_SLOPE],
-    by_hand.loocv_of_degree(*BOOKS, 2)[0] - validation.loocv(*BOOKS)[0],
+    ref.loocv_of_degree(*BOOKS, 2)[0] - validation.loocv(*BOOKS)[0],
     [LEVERAGE, 1 / (1 - LEVERAGE)],
 ]
 
@@ -87,19 +87,19 @@ ALTERNATIVES = {
 def test_the_five_bookstore_rounds(row, expected):
     intercept, slope, prediction, error = map(Fraction, expected.split())
     assert ROUNDS[row] == (intercept, slope, prediction, error)
-    sums = by_hand.training_sums(*BOOKS)
-    slopes = by_hand.slopes(sums)
-    intercepts = by_hand.intercepts(sums, slopes)
+    sums = ref.training_sums(*BOOKS)
+    slopes = ref.slopes(sums)
+    intercepts = ref.intercepts(sums, slopes)
     assert (intercepts[row], slopes[row]) == (intercept, slope)
-    assert by_hand.predictions(intercepts, slopes, BOOKS[0])[row] == prediction
+    assert ref.predictions(intercepts, slopes, BOOKS[0])[row] == prediction
 
 
 def test_the_bookstore_summaries():
-    assert by_hand.mean_size([each.error for each in ROUNDS]) == Fraction(13, 14)
+    assert ref.mean_size([each.error for each in ROUNDS]) == Fraction(13, 14)
     assert statistics.mean(each.error**2 for each in ROUNDS) == Fraction(257, 196)
     assert validation.loocv(*BOOKS) == pytest.approx((13 / 14, 0.749149177264), abs=1e-11)
-    assert round(by_hand.size_sd(ERRORS, 13 / 14), 3) == 0.749
-    assert by_hand.pooled_rmse(ERRORS) == pytest.approx(1.14508711013)
+    assert round(ref.size_sd(ERRORS, 13 / 14), 3) == 0.749
+    assert pooled_errors.pooled_rmse(ERRORS) == pytest.approx(1.14508711013)
 
 
 @pytest.mark.parametrize("rows", [4, 9, 40])
@@ -114,7 +114,7 @@ def test_leave_one_out_agrees_with_scikit_learn(rows):
     assert curved == pytest.approx(oracle(LinearRegression(), 2))
     level = oracle(DummyRegressor())
     assert validation.loocv_errors(x, y, validation.mean_model) == pytest.approx(level)
-    assert by_hand.benchmark_errors(by_hand.training_sums(x, y), y) == pytest.approx(level)
+    assert ref.benchmark_errors(ref.training_sums(x, y), y) == pytest.approx(level)
 
 
 @pytest.mark.parametrize(
@@ -142,20 +142,22 @@ def test_personal_rounds_need_no_rounding():
 
 def test_rounding_the_squares_on_the_way_is_accepted():
     errors = [-0.5, -1, 2.25, -1, -0.5]
-    assert math.sqrt(7.56 / 5) in [pytest.approx(route(errors)) for route in by_hand.RMSE_ROUTES]
-    assert math.sqrt(0.51) in [pytest.approx(route(errors, 1.05)) for route in by_hand.SD_ROUTES]
+    assert math.sqrt(7.56 / 5) in [
+        pytest.approx(route(errors)) for route in pooled_errors.RMSE_ROUTES
+    ]
+    assert math.sqrt(0.51) in [pytest.approx(route(errors, 1.05)) for route in ref.SD_ROUTES]
 
 
 def test_the_land_line_beats_the_benchmark_only_in_training():
     houses = load("houses")
     benchmark = validation.loocv_errors(houses.sqft, houses.price, validation.mean_model)
-    assert [houses.price.std(), by_hand.pooled_rmse(benchmark)] == pytest.approx(
+    assert [houses.price.std(), pooled_errors.pooled_rmse(benchmark)] == pytest.approx(
         [102.1, 103.3], abs=0.05
     )
     land = houses.lot_sqft, houses.price
-    assert by_hand.training_rmse(*land) == pytest.approx(95.8, abs=0.05)
-    assert by_hand.held_out_rmse(*land) == pytest.approx(165.0, abs=0.05)
-    assert by_hand.worst_miss(*land) == pytest.approx(errors_by_leverage(*land).max())
+    assert ref.training_rmse(*land) == pytest.approx(95.8, abs=0.05)
+    assert ref.held_out_rmse(*land) == pytest.approx(165.0, abs=0.05)
+    assert ref.worst_miss(*land) == pytest.approx(errors_by_leverage(*land).max())
 
 
 @pytest.mark.parametrize("number", range(1, 6))

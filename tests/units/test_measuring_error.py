@@ -5,13 +5,13 @@ from sklearn import metrics
 from lessonkit.data.lectures import FILMS, READINGS
 from lessonkit.drawing import describe
 from lessonkit.explorers.measuring_error import drag_an_outlier, one_guess, see_the_squares
-from solutions_lib import error_measures as measures
-from solutions_lib import scoring_by_hand as by_hand
-from solutions_lib.cases.scoring_by_hand import EXAMPLE
-from solutions_lib.mistakes import scoring_by_hand as slips
+from solutions_lib import measuring_error as ref
+from solutions_lib.cases.measuring_error import EXAMPLE
+from solutions_lib.maths import error_measures as measures
+from solutions_lib.mistakes import measuring_error as slips
 
 BAKERY = READINGS.predicted, READINGS.actual
-STUDIO = np.array(by_hand.line_predictions(0.914, 1.16, FILMS.budget), float), FILMS.revenue
+STUDIO = np.array(ref.line_predictions(0.914, 1.16, FILMS.budget), float), FILMS.revenue
 MEASURES = [
     measures.sum_of_errors,
     measures.sae,
@@ -26,8 +26,8 @@ BEST_ON_THE_SLIDERS = min(
 )
 QUOTED = [
     [measure(*BAKERY) for measure in MEASURES],
-    [0.914, 1.16, measures.sse(*STUDIO), by_hand.benchmark_ratio(*STUDIO)],
-    [by_hand.mae_with(9 * 2, 9, 40), by_hand.rmse_with(9 * 4, 9, 40)],
+    [0.914, 1.16, measures.sse(*STUDIO), ref.benchmark_ratio(*STUDIO)],
+    [ref.mae_with(9 * 2, 9, 40), ref.rmse_with(9 * 4, 9, 40)],
     BEST_ON_THE_SLIDERS,
 ]
 
@@ -66,7 +66,7 @@ ALTERNATIVES = {
 
 
 def test_the_lectures_one_error():
-    assert measures.errors(by_hand.line_predictions(10, 2, [5]), [7]).tolist() == [13]
+    assert measures.errors(ref.line_predictions(10, 2, [5]), [7]).tolist() == [13]
 
 
 def test_the_lectures_losses():
@@ -85,7 +85,7 @@ def test_the_lectures_films():
     [
         (measures.mae, slips.MAE),
         (measures.rmse, slips.RMSE),
-        (by_hand.benchmark_ratio, slips.RATIO),
+        (ref.benchmark_ratio, slips.RATIO),
     ],
 )
 def test_the_public_example_tells_every_mistake_apart(measure, mistakes):
@@ -100,14 +100,14 @@ def test_it_agrees_with_scikit_learn(seed):
     mse = metrics.mean_squared_error(actual, predicted)
     expected = [predicted.sum() - actual.sum(), 30 * mae, 30 * mse, mae, mse, mse**0.5]
     assert [measure(predicted, actual) for measure in MEASURES] == pytest.approx(expected)
-    ratio = by_hand.benchmark_ratio(predicted, actual)
+    ratio = ref.benchmark_ratio(predicted, actual)
     assert 1 - ratio**2 == pytest.approx(metrics.r2_score(actual, predicted))
     *earlier, last = measures.errors(predicted, actual)
-    assert float(by_hand.mae_with(by_hand.sum_of_sizes(earlier), 29, last)) == pytest.approx(mae)
-    assert by_hand.rmse_with(np.dot(earlier, earlier), 29, last) == pytest.approx(mse**0.5)
+    assert float(ref.mae_with(ref.sum_of_sizes(earlier), 29, last)) == pytest.approx(mae)
+    assert ref.rmse_with(np.dot(earlier, earlier), 29, last) == pytest.approx(mse**0.5)
 
 
-@pytest.mark.parametrize("measure", [*MEASURES, by_hand.benchmark_ratio])
+@pytest.mark.parametrize("measure", [*MEASURES, ref.benchmark_ratio])
 @pytest.mark.parametrize(
     ("predicted", "actual", "message"),
     [
@@ -125,12 +125,12 @@ def test_degenerate_input_is_refused(measure, predicted, actual, message):
 @pytest.mark.parametrize("mse", [-1, np.nan, np.inf])
 def test_an_impossible_mse_has_no_root(mse):
     with pytest.raises(ValueError, match="never negative"):
-        by_hand.root(mse)
+        ref.root(mse)
 
 
 def test_a_constant_target_has_no_benchmark_ratio():
     with pytest.raises(ValueError, match="constant"):
-        by_hand.benchmark_ratio([1, 2, 3], [0.1, 0.1, 0.1])
+        ref.benchmark_ratio([1, 2, 3], [0.1, 0.1, 0.1])
 
 
 @pytest.mark.parametrize("intercept", see_the_squares.controls["intercept"].extremes)
@@ -161,4 +161,4 @@ def test_the_best_single_guess_is_the_mean_or_the_median(guess):
     wanted = [height for _, height in daily["dots"]]
     lowest = [min(line, key=lambda vertex: vertex[1])[0] for line in scores["lines"]]
     assert lowest == [np.mean(wanted), np.median(wanted)]
-    assert scores["dots"][1] == pytest.approx([guess, by_hand.constant_rmse(guess, wanted)])
+    assert scores["dots"][1] == pytest.approx([guess, ref.constant_rmse(guess, wanted)])

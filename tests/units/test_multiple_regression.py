@@ -14,9 +14,9 @@ from lessonkit.drawing import describe
 from lessonkit.explorers import multiple_regression as explorers
 from lessonkit.personal.multiple_regression import my_numbers
 from solutions_lib import multiple_regression as ref
-from solutions_lib.error_measures import rmse
-from solutions_lib.scaling import centre_and_spread, standardise
-from solutions_lib.variation import fit_scores, pearson_r
+from solutions_lib.maths.error_measures import rmse
+from solutions_lib.maths.scaling import centre_and_spread, standardise
+from solutions_lib.variation_and_inference import fit_scores, pearson_r
 
 CARS, HOUSES = load("cars"), load("houses")
 DRIVES = ref.fit_linear([[0, 0], [1, 0], [1, 1], [2, 1]], [40, 38, 32, 28])

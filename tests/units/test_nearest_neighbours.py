@@ -20,13 +20,13 @@ from lessonkit.explorers.nearest_neighbours import (
     weigh_the_penguins,
 )
 from lessonkit.personal.nearest_neighbours import my_numbers
-from solutions_lib import neighbours as knn
-from solutions_lib.cases import neighbours as cases
-from solutions_lib.mistakes import neighbours as slips
+from solutions_lib import nearest_neighbours as ref
+from solutions_lib.cases import nearest_neighbours as cases
+from solutions_lib.mistakes import nearest_neighbours as slips
 from tests.support import verdict_on
 
 UNIT = "13_nearest_neighbours"
-QUOTED = [knn.mahalanobis([[3, 3], [3, -3]], [0, 0], [[5, 4], [4, 5]]), EXERCISE.x.mean()]
+QUOTED = [ref.mahalanobis([[3, 3], [3, -3]], [0, 0], [[5, 4], [4, 5]]), EXERCISE.x.mean()]
 
 
 def euclidean_by_loop(X, query):
@@ -102,44 +102,44 @@ ALTERNATIVES = {
 
 
 def test_the_lessons_tables():
-    gaps = knn.gaps(SUGAR.age, 42)
+    gaps = ref.gaps(SUGAR.age, 42)
     assert gaps == [20, 13, 7, 1, 4, 11, 19, 25]
-    assert knn.verdict(gaps, SUGAR.age, SUGAR.level, 1) == [41, "high"]
-    assert knn.verdict(gaps, SUGAR.age, SUGAR.level, 3) == [35, "normal"]
-    assert knn.loo_accuracy(abs(SUGAR.age[:, None] - SUGAR.age), SUGAR.level, 1) == 5 / 8
+    assert ref.verdict(gaps, SUGAR.age, SUGAR.level, 1) == [41, "high"]
+    assert ref.verdict(gaps, SUGAR.age, SUGAR.level, 3) == [35, "normal"]
+    assert ref.loo_accuracy(abs(SUGAR.age[:, None] - SUGAR.age), SUGAR.level, 1) == 5 / 8
     people = FLATS.matrix("age", "income")
-    assert list(knn.euclidean(people, [40, 50])) == [5, 6, 10, 13, 25, 20]
-    assert list(knn.manhattan(people, [40, 50])) == [7, 6, 14, 17, 35, 28]
-    assert knn.standardised_lengths([[3, 4], [6, 0]], [10, 5]) ** 2 == pytest.approx([0.73, 0.36])
-    assert knn.inverse([[5, 4], [4, 5]])[0] == [Fraction(5, 9), Fraction(-4, 9)]
-    assert EXERCISE.y[knn.nearest(abs(EXERCISE.x - 2.5), 2)].mean() == 5
+    assert list(ref.euclidean(people, [40, 50])) == [5, 6, 10, 13, 25, 20]
+    assert list(ref.manhattan(people, [40, 50])) == [7, 6, 14, 17, 35, 28]
+    assert ref.standardised_lengths([[3, 4], [6, 0]], [10, 5]) ** 2 == pytest.approx([0.73, 0.36])
+    assert ref.inverse([[5, 4], [4, 5]])[0] == [Fraction(5, 9), Fraction(-4, 9)]
+    assert EXERCISE.y[ref.nearest(abs(EXERCISE.x - 2.5), 2)].mean() == 5
 
 
 def test_the_tie_rules():
-    assert knn.vote(knn.gaps(SUGAR.age, 38), SUGAR.level, 1) == "normal"
-    assert knn.vote(knn.gaps(SUGAR.age[::-1], 38), SUGAR.level[::-1], 1) == "high"
-    assert knn.vote(knn.gaps(SUGAR.age, 48), SUGAR.level, 2) == "high"
+    assert ref.vote(ref.gaps(SUGAR.age, 38), SUGAR.level, 1) == "normal"
+    assert ref.vote(ref.gaps(SUGAR.age[::-1], 38), SUGAR.level[::-1], 1) == "high"
+    assert ref.vote(ref.gaps(SUGAR.age, 48), SUGAR.level, 2) == "high"
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_it_agrees_with_scipy_and_scikit_learn(seed):
     rng = np.random.default_rng(seed)
     for X, query, S in (case.arguments for case in cases.mahalanobis(rng)):
-        assert knn.euclidean(X, query) == pytest.approx(cdist([query], X)[0])
-        assert knn.manhattan(X, query) == pytest.approx(cdist([query], X, "cityblock")[0])
+        assert ref.euclidean(X, query) == pytest.approx(cdist([query], X)[0])
+        assert ref.manhattan(X, query) == pytest.approx(cdist([query], X, "cityblock")[0])
         expected = pytest.approx(cdist([query], X, "mahalanobis", VI=np.linalg.inv(S))[0])
-        assert knn.mahalanobis(X, query, S) == expected
-        assert knn.lengths_from_inverse(X - query, knn.inverse(S)) == expected
+        assert ref.mahalanobis(X, query, S) == expected
+        assert ref.lengths_from_inverse(X - query, ref.inverse(S)) == expected
     for X, y, queries, k, metric in (case.arguments for case in cases.knn_predict(rng)):
         assert np.diff(np.sort(table_from_scipy(X, queries, metric))).min() > 1e-9
         extra = {"VI": np.linalg.inv(np.cov(X.T))} if metric == "mahalanobis" else None
         model = KNeighborsClassifier(k, metric=metric, metric_params=extra, algorithm="brute")
-        assert knn.knn_predict(X, y, queries, k, metric) == list(model.fit(X, y).predict(queries))
+        assert ref.knn_predict(X, y, queries, k, metric) == list(model.fit(X, y).predict(queries))
     for table, y, k in (case.arguments for case in cases.loo_accuracy(rng)[::2]):
         assert np.diff(np.sort(table)).min() > 1e-9
         model = KNeighborsClassifier(k, metric="precomputed")
         expected = cross_val_score(model, table, y, cv=LeaveOneOut()).mean()
-        assert knn.loo_accuracy(table, y, k) == pytest.approx(expected)
+        assert ref.loo_accuracy(table, y, k) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("step", [1, -1], ids=["in order", "reversed, which would flip a tie"])
@@ -152,12 +152,12 @@ def test_the_tumour_answers_are_scikit_learns(step):
     models = [make_pipeline(StandardScaler(), KNeighborsClassifier(k)) for k in ks]
     ours = X[::step], y[::step]
     raw = KNeighborsClassifier(5).fit(X, y).score(X_test, y_test)
-    assert knn.raw_accuracy(*ours, X_test, y_test, 5) == raw
-    assert knn.scaled_accuracy(*ours, X_test, y_test, 5) == models[1].fit(X, y).score(
+    assert ref.raw_accuracy(*ours, X_test, y_test, 5) == raw
+    assert ref.scaled_accuracy(*ours, X_test, y_test, 5) == models[1].fit(X, y).score(
         X_test, y_test
     )
     expected = [cross_val_score(model, X, y, cv=KFold(5)).mean() for model in models]
-    assert knn.kfold_accuracies(*ours, ks) == pytest.approx(expected)
+    assert ref.kfold_accuracies(*ours, ks) == pytest.approx(expected)
     stratified = [cross_val_score(model, *ours, cv=5).mean() for model in models]
     assert slips.ks_stratified.calculate(*ours, ks) == pytest.approx(stratified)
 
@@ -169,21 +169,21 @@ def test_the_accuracies_may_be_plotted_as_percentages(grader_for):
 
 def test_mahalanobis_distance_ignores_units():
     X, units = np.random.default_rng(13).normal(size=(20, 3)), np.array([1e-6, 1, 1e6])
-    rescaled = knn.mahalanobis(X * units, X[0] * units, np.cov((X * units).T))
-    assert rescaled == pytest.approx(knn.mahalanobis(X, X[0], np.cov(X.T)))
+    rescaled = ref.mahalanobis(X * units, X[0] * units, np.cov((X * units).T))
+    assert rescaled == pytest.approx(ref.mahalanobis(X, X[0], np.cov(X.T)))
 
 
 @pytest.mark.parametrize(
     ("function", "arguments", "message"),
     [
-        (knn.euclidean, ([[1, 2]], [1]), "the query has 1"),
-        (knn.mahalanobis, ([[1, 2]], [0, 0], [[1, 2], [2, 4]]), "positive definite"),
-        (knn.mahalanobis, ([[1, 2]], [0, 0], [[1, 0], [0, 0]]), "positive definite"),
-        (knn.mahalanobis, ([[1, 2]], [0, 0], [[2, 1], [0, 2]]), "symmetric"),
-        (knn.vote, ([1, 2], [0, 1], 3), "k must be between"),
-        (knn.vote, ([1, 2], [0], 1), "1 labels"),
-        (knn.knn_predict, ([[1]], [0], [[1]], 1, "cosine"), "metric must be"),
-        (knn.loo_accuracy, ([[0, 1]], [0, 1], 1), "2 by 2"),
+        (ref.euclidean, ([[1, 2]], [1]), "the query has 1"),
+        (ref.mahalanobis, ([[1, 2]], [0, 0], [[1, 2], [2, 4]]), "positive definite"),
+        (ref.mahalanobis, ([[1, 2]], [0, 0], [[1, 0], [0, 0]]), "positive definite"),
+        (ref.mahalanobis, ([[1, 2]], [0, 0], [[2, 1], [0, 2]]), "symmetric"),
+        (ref.vote, ([1, 2], [0, 1], 3), "k must be between"),
+        (ref.vote, ([1, 2], [0], 1), "1 labels"),
+        (ref.knn_predict, ([[1]], [0], [[1]], 1, "cosine"), "metric must be"),
+        (ref.loo_accuracy, ([[0, 1]], [0, 1], 1), "2 by 2"),
     ],
 )
 def test_degenerate_input_is_refused(function, arguments, message):
@@ -194,15 +194,15 @@ def test_degenerate_input_is_refused(function, arguments, message):
 def test_personal_tables_have_no_ties_and_a_classmates_votes_rarely_pass():
     verdicts = []
     for my in map(my_numbers, range(1000)):
-        gaps = knn.gaps(my.ages, my.new_age)
-        crow = knn.euclidean(my.people, my.newcomer).round(2)
-        taxi = knn.manhattan(my.people, my.newcomer)
+        gaps = ref.gaps(my.ages, my.new_age)
+        crow = ref.euclidean(my.people, my.newcomer).round(2)
+        taxi = ref.manhattan(my.people, my.newcomer)
         for column in (gaps, crow, taxi, my.ages, my.people_ages):
             assert len(set(column)) == len(column)
-        assert all((100 * entry).denominator == 1 for entry in np.ravel(knn.inverse(my.covariance)))
+        assert all((100 * entry).denominator == 1 for entry in np.ravel(ref.inverse(my.covariance)))
         verdicts.append(
-            [knn.verdict(gaps, my.ages, my.sugar, k) for k in (1, 3)]
-            + [knn.verdict(each, my.people_ages, my.homes, 3) for each in (crow, taxi)]
+            [ref.verdict(gaps, my.ages, my.sugar, k) for k in (1, 3)]
+            + [ref.verdict(each, my.people_ages, my.homes, 3) for each in (crow, taxi)]
         )
     for question in zip(*verdicts):
         assert Counter(map(tuple, question)).most_common(1)[0][1] < 60
@@ -218,7 +218,7 @@ def test_the_explorer_joins_the_query_to_its_neighbours(metric, k, query):
     distances = dict(zip(map(tuple, X), table_from_scipy(X, [query], metric.lower())[0]))
     assert (starts == query).all()
     assert [distances[tuple(end)] for end in ends] == pytest.approx(sorted(distances.values())[:k])
-    (label,) = knn.knn_predict(X, TOWN.owns, [query], k, metric.lower())
+    (label,) = ref.knn_predict(X, TOWN.owns, [query], k, metric.lower())
     assert f"Prediction: {['rents', 'owns'][label]}" in caption or "a tie" in caption
 
 

@@ -16,19 +16,18 @@ from lessonkit.explorers.nonlinear_models import (
     one_bad_reading,
     tilt_with_water,
 )
-from solutions_lib import curves
-from solutions_lib import curves_by_hand as by_hand
-from solutions_lib.cases import curves as cases
-from solutions_lib.least_squares import fit_line
-from solutions_lib.mistakes import curves as slips
+from solutions_lib import nonlinear_models as ref
+from solutions_lib.cases import nonlinear_models as cases
+from solutions_lib.maths.least_squares import fit_line
+from solutions_lib.mistakes import nonlinear_models as slips
 
 MOULD_LOGS = np.log([3, 7, 12]).round(2)
 MOULD_LINE = fit_line([0, 1, 2], MOULD_LOGS)
 FLIPPED = 1 / np.array([[2, 4], [5, 8]])
 QUOTED = [
-    [30.07, 30.07**1.5, by_hand.power_doubling(1.5), math.log(2)],
+    [30.07, 30.07**1.5, ref.power_doubling(1.5), math.log(2)],
     [MOULD_LOGS, MOULD_LOGS.mean(), MOULD_LINE],
-    [by_hand.start(MOULD_LINE), by_hand.growth_factor(MOULD_LINE)],
+    [ref.start(MOULD_LINE), ref.growth_factor(MOULD_LINE)],
     [FLIPPED, np.diff(FLIPPED), fit_line(*FLIPPED)],
 ]
 
@@ -86,22 +85,22 @@ FAMILIES = {
     "exponential": (
         lambda x, a, b: a * np.exp(b * x),
         lambda x, a, b: a * x * np.exp(b * x),
-        curves.linearised_exponential,
-        curves.direct_exponential,
+        ref.linearised_exponential,
+        ref.direct_exponential,
         (3, -0.2),
     ),
     "power": (
         lambda x, a, b: a * x**b,
         lambda x, a, b: a * np.log(x) * x**b,
-        curves.linearised_power,
-        curves.direct_power,
+        ref.linearised_power,
+        ref.direct_power,
         (0.8, 2.5),
     ),
     "saturation": (
         lambda x, a, b: a * x / (b + x),
         lambda x, a, b: -a * x / (b + x) ** 2,
-        curves.linearised_saturation,
-        curves.direct_saturation,
+        ref.linearised_saturation,
+        ref.direct_saturation,
         (40, 5),
     ),
 }
@@ -133,12 +132,12 @@ def test_a_direct_fit_has_no_gradient_and_agrees_with_scipy(family, seed):
 
 @pytest.mark.parametrize("unit", [1e-8, 1e8])
 def test_a_direct_fit_does_not_depend_on_units(unit):
-    a, b = curves.direct_saturation(SUGAR, RATE)
-    assert curves.direct_saturation(SUGAR * unit, RATE / unit) == pytest.approx(
+    a, b = ref.direct_saturation(SUGAR, RATE)
+    assert ref.direct_saturation(SUGAR * unit, RATE / unit) == pytest.approx(
         (a / unit, b * unit), rel=1e-9, abs=0
     )
-    a, b = curves.direct_exponential(WEEK, HEIGHT)
-    assert curves.direct_exponential(WEEK * unit, HEIGHT / unit) == pytest.approx(
+    a, b = ref.direct_exponential(WEEK, HEIGHT)
+    assert ref.direct_exponential(WEEK * unit, HEIGHT / unit) == pytest.approx(
         (a / unit, b / unit), rel=1e-9, abs=0
     )
 
@@ -146,21 +145,21 @@ def test_a_direct_fit_does_not_depend_on_units(unit):
 def test_a_direct_fit_copes_with_targets_that_cannot_be_logged():
     x, y = np.arange(6.0), np.array([9, 3.2, 0.8, 0.5, -0.1, 0])
     oracle, _ = curve_fit(FAMILIES["exponential"][0], x, y, p0=(9, -1))
-    assert curves.direct_exponential(x, y) == pytest.approx(oracle, rel=1e-5)
+    assert ref.direct_exponential(x, y) == pytest.approx(oracle, rel=1e-5)
 
 
 @pytest.mark.parametrize(
     ("fit", "x", "y", "message"),
     [
-        (curves.linearised_exponential, [1, 2], [1, 0], "y must be above zero"),
-        (curves.linearised_power, [0, 2], [1, 3], "x must be above zero"),
-        (curves.linearised_saturation, [1, 2, 3], [1, 4, 9], "no ceiling"),
-        (curves.direct_saturation, [1, 2, 3], [1, 4, 9], "no curve of this family"),
-        (curves.direct_saturation, [1, 2, 3], [9, 4, 1], "no curve of this family"),
-        (curves.direct_exponential, [1, 2, 3], [0, 0, 5], "no curve of this family"),
-        (curves.direct_exponential, [2000, 2001, 2002], [1, 2, 4], "far from 0"),
-        (curves.direct_power, [2, 2], [1, 3], "x is constant"),
-        (curves.direct_power, [1, 2], [1, 3, 4], "unequal lengths"),
+        (ref.linearised_exponential, [1, 2], [1, 0], "y must be above zero"),
+        (ref.linearised_power, [0, 2], [1, 3], "x must be above zero"),
+        (ref.linearised_saturation, [1, 2, 3], [1, 4, 9], "no ceiling"),
+        (ref.direct_saturation, [1, 2, 3], [1, 4, 9], "no curve of this family"),
+        (ref.direct_saturation, [1, 2, 3], [9, 4, 1], "no curve of this family"),
+        (ref.direct_exponential, [1, 2, 3], [0, 0, 5], "no curve of this family"),
+        (ref.direct_exponential, [2000, 2001, 2002], [1, 2, 4], "far from 0"),
+        (ref.direct_power, [2, 2], [1, 3], "x is constant"),
+        (ref.direct_power, [1, 2], [1, 3, 4], "unequal lengths"),
     ],
 )
 def test_data_that_cannot_be_fitted_is_refused(fit, x, y, message):
@@ -169,25 +168,25 @@ def test_data_that_cannot_be_fitted_is_refused(fit, x, y, message):
 
 
 def test_fine_candidates_approach_the_direct_fit():
-    found = curves.saturation_from_candidates(SUGAR, RATE, np.arange(5, 7, 0.01))
-    assert found == pytest.approx(curves.direct_saturation(SUGAR, RATE), abs=0.01)
+    found = ref.saturation_from_candidates(SUGAR, RATE, np.arange(5, 7, 0.01))
+    assert found == pytest.approx(ref.direct_saturation(SUGAR, RATE), abs=0.01)
 
 
 @pytest.mark.parametrize("columns", [1, 2, 5])
 def test_the_products_are_scikit_learns(columns):
     table = np.random.default_rng(columns).normal(size=(7, columns))
     oracle = PolynomialFeatures(include_bias=False).fit_transform(table)
-    assert curves.with_products(table) == pytest.approx(oracle)
+    assert ref.with_products(table) == pytest.approx(oracle)
 
 
 def test_logs_cut_short_are_never_rounded_up():
-    assert by_hand.logs_cut_short([16, 20, 29, 40, 55]) == [2.77, 2.99, 3.36, 3.68, 4.0]
+    assert ref.logs_cut_short([16, 20, 29, 40, 55]) == [2.77, 2.99, 3.36, 3.68, 4.0]
 
 
 @pytest.mark.parametrize("wrong", [slips.square_of_summed_errors, slips.least_absolute_errors])
 def test_the_cases_tell_the_sse_from_other_measures(wrong):
     caught = [
-        wrong.calculate(*case.arguments)[1] != curves.saturation_from_candidates(*case.arguments)[1]
+        wrong.calculate(*case.arguments)[1] != ref.saturation_from_candidates(*case.arguments)[1]
         for seed in range(10)
         for case in cases.fit_saturation(np.random.default_rng(seed))
     ]
@@ -196,20 +195,20 @@ def test_the_cases_tell_the_sse_from_other_measures(wrong):
 
 def test_the_figures_that_the_assignment_quotes():
     cars = load("cars")
-    assert curves.rival_rmses(cars.horsepower, cars.mpg) == pytest.approx(
+    assert ref.rival_rmses(cars.horsepower, cars.mpg) == pytest.approx(
         [4.89, 4.36, 4.48], abs=0.005
     )
-    assert curves.rival_predictions(cars.horsepower, cars.mpg, 400) == pytest.approx(
+    assert ref.rival_predictions(cars.horsepower, cars.mpg, 400) == pytest.approx(
         [-23.2, 67.3, 6.8], abs=0.05
     )
-    assert round(curves.linearised_saturation(SUGAR, [3.9, *RATE[1:]])[0], 1) == 15.6
+    assert round(ref.linearised_saturation(SUGAR, [3.9, *RATE[1:]])[0], 1) == 15.6
 
 
 @pytest.mark.parametrize("week", four_families.controls["week"].extremes)
 @pytest.mark.parametrize("family", four_families.controls["family"].extremes)
 def test_the_explorer_draws_all_four_forecasts(family, week):
     ends = {name: curve(week, *fit(WEEK, HEIGHT)) for name, (curve, _, fit, *_) in FAMILIES.items()}
-    ends["parabola"] = curves.polynomial_heights(WEEK, HEIGHT, 2, [week])[0]
+    ends["parabola"] = ref.polynomial_heights(WEEK, HEIGHT, 2, [week])[0]
     figure, caption = four_families.draw(family=family, week=week)
     assert [line[-1][1] for line in describe(figure)[0]["lines"]] == pytest.approx([*ends.values()])
     assert f"predicts {ends[family]:.0f} cm" in caption
@@ -220,7 +219,7 @@ def test_the_explorer_draws_all_four_forecasts(family, week):
 def test_the_explorer_draws_both_fits_of_the_spoilt_data(reading, row, slip):
     rate = RATE + slip * np.eye(6)[row]
     figure, caption = one_bad_reading.draw(reading=reading, slip=slip)
-    fits = curves.linearised_saturation(SUGAR, rate), curves.direct_saturation(SUGAR, rate)
+    fits = ref.linearised_saturation(SUGAR, rate), ref.direct_saturation(SUGAR, rate)
     for line, (a, b) in zip(describe(figure)[0]["lines"], fits, strict=True):
         assert line[-1] == pytest.approx([40, a * 40 / (b + 40)], rel=1e-5)
         assert f"at {a:.1f}" in caption
@@ -231,6 +230,6 @@ def test_the_explorer_draws_both_fits_of_the_spoilt_data(reading, row, slip):
 def test_water_tilts_the_line_by_the_product(water, product):
     figure, caption = tilt_with_water.draw(water=water, product=product)
     model = [30, 1.5, 8, product]
-    line = [[u, by_hand.interaction_prediction(model, u, water)] for u in (0, 10)]
+    line = [[u, ref.interaction_prediction(model, u, water)] for u in (0, 10)]
     assert describe(figure)[0]["lines"][1] == line
-    assert f"by {float(by_hand.interaction_slope(model, water)):.1f}" in caption
+    assert f"by {float(ref.interaction_slope(model, water)):.1f}" in caption

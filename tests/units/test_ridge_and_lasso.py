@@ -12,24 +12,24 @@ from lessonkit.data.lectures import FOUR_POINTS
 from lessonkit.drawing import describe
 from lessonkit.explorers.ridge_and_lasso import bowl_and_corner, coefficient_paths, two_thermometers
 from lessonkit.personal.ridge_and_lasso import my_numbers
-from solutions_lib import penalties
-from solutions_lib import penalties_by_hand as by_hand
-from solutions_lib.error_measures import rmse
-from solutions_lib.mistakes import penalties as slips
-from solutions_lib.scaling import standardise
+from solutions_lib import ridge_and_lasso as ref
+from solutions_lib.maths import ridge
+from solutions_lib.maths.error_measures import rmse
+from solutions_lib.maths.scaling import standardise
+from solutions_lib.mistakes import ridge_and_lasso as slips
 
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
-SXY, SXX = by_hand.s_xy(*FOUR), by_hand.s_xx(FOUR[0])
+SXY, SXX = ref.s_xy(*FOUR), ref.s_xx(FOUR[0])
 SMALL = [[1, 2], [1, 0], [-1, 0], [-1, -2]], [6, 2, -2, -6]
 STUDY = load("diabetes")
 TABLE, TARGET = STUDY.matrix(*STUDY.columns[:-1]), STUDY.progression
 QUOTED = [
-    [FOUR[0].mean(), SXY / SXX, by_hand.free_intercept(*FOUR, SXY / SXX)],
-    [SXX / 4, penalties.soft_threshold(SXY / 4, 1)],
+    [FOUR[0].mean(), SXY / SXX, ref.free_intercept(*FOUR, SXY / SXX)],
+    [SXX / 4, ref.soft_threshold(SXY / 4, 1)],
     # Dividing the SSE by d is the same as multiplying alpha by d.
-    [by_hand.ridge_slope(SXY, SXX, d) for d in (1, 2, 4, 8)],
-    [by_hand.lasso_slope(SXY, SXX, 4, d / 8) for d in (1, 2, 4, 8)],
-    penalties.lasso_sweep(*SMALL, [3, 1], 1),
+    [ref.ridge_slope(SXY, SXX, d) for d in (1, 2, 4, 8)],
+    [ref.lasso_slope(SXY, SXX, 4, d / 8) for d in (1, 2, 4, 8)],
+    ref.lasso_sweep(*SMALL, [3, 1], 1),
     10.0 ** coefficient_paths.controls["power"].low,
 ]
 
@@ -81,11 +81,11 @@ def assert_same_fit(found, model):
 
 
 def test_the_four_points_under_each_convention():
-    assert [by_hand.ridge_slope(SXY, SXX, d) for d in (1, 4)] == [Fraction(7, 6), Fraction(7, 9)]
-    slopes = [by_hand.lasso_slope(SXY, SXX, 4, d / 8) for d in (1, 2, 4, 8)]
+    assert [ref.ridge_slope(SXY, SXX, d) for d in (1, 4)] == [Fraction(7, 6), Fraction(7, 9)]
+    slopes = [ref.lasso_slope(SXY, SXX, 4, d / 8) for d in (1, 2, 4, 8)]
     assert slopes == [Fraction(13, 10), Fraction(6, 5), 1, Fraction(3, 5)]
-    assert by_hand.alpha_for_zero(SXY, 4) == Fraction(7, 4)
-    assert by_hand.lasso_slope(SXY, SXX, 4, 2) == 0
+    assert ref.alpha_for_zero(SXY, 4) == Fraction(7, 4)
+    assert ref.lasso_slope(SXY, SXX, 4, 2) == 0
 
 
 @pytest.mark.parametrize("shape", [(30, 1), (40, 6), (8, 12)])
@@ -96,42 +96,38 @@ def test_both_fits_agree_with_scikit_learn_on_random_data(shape, alpha):
         0.3, 4, shape[1]
     ) + 7
     y = table @ rng.normal(size=shape[1]) + rng.normal(size=shape[0])
-    assert_same_fit(penalties.fit_ridge(table, y, alpha), Ridge(alpha=alpha).fit(table, y))
-    assert_same_fit(penalties.fit_lasso(table, y, alpha), exact_lasso(alpha).fit(table, y))
+    assert_same_fit(ridge.fit_ridge(table, y, alpha), Ridge(alpha=alpha).fit(table, y))
+    assert_same_fit(ref.fit_lasso(table, y, alpha), exact_lasso(alpha).fit(table, y))
 
 
 @pytest.mark.parametrize("table", [TABLE, standardise(TABLE)], ids=["raw", "standardised"])
 @pytest.mark.parametrize("alpha", [0.1, 5])
 def test_both_fits_agree_with_scikit_learn_on_the_patients(table, alpha):
-    assert_same_fit(
-        penalties.fit_ridge(table, TARGET, alpha), Ridge(alpha=alpha).fit(table, TARGET)
-    )
-    assert_same_fit(
-        penalties.fit_lasso(table, TARGET, alpha), exact_lasso(alpha).fit(table, TARGET)
-    )
+    assert_same_fit(ridge.fit_ridge(table, TARGET, alpha), Ridge(alpha=alpha).fit(table, TARGET))
+    assert_same_fit(ref.fit_lasso(table, TARGET, alpha), exact_lasso(alpha).fit(table, TARGET))
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_one_sweep_is_scikit_learns_first_iteration():
     table, y = standardise(TABLE), TARGET - TARGET.mean()
     oracle = Lasso(alpha=0.5, fit_intercept=False, max_iter=1).fit(table, y)
-    assert penalties.lasso_sweep(table, y, np.zeros(10), 0.5) == pytest.approx(oracle.coef_)
+    assert ref.lasso_sweep(table, y, np.zeros(10), 0.5) == pytest.approx(oracle.coef_)
 
 
 def test_the_lessons_sweeps():
-    assert list(penalties.lasso_sweep(*SMALL, [0, 0], 1)) == [3, 1]
-    assert penalties.fit_lasso(*SMALL, 1)[1] == pytest.approx([1, 2])
+    assert list(ref.lasso_sweep(*SMALL, [0, 0], 1)) == [3, 1]
+    assert ref.fit_lasso(*SMALL, 1)[1] == pytest.approx([1, 2])
 
 
 @pytest.mark.parametrize("student_id", ["ada", "s1", "s2"])
 def test_the_hand_formulas_agree_with_scikit_learn(student_id):
     my = my_numbers(student_id)
-    x, sums = np.c_[my.hours], (by_hand.s_xy(my.hours, my.score), by_hand.s_xx(my.hours))
+    x, sums = np.c_[my.hours], (ref.s_xy(my.hours, my.score), ref.s_xx(my.hours))
     for model, slope in [
-        (Ridge(alpha=my.ridge_alpha), by_hand.ridge_slope(*sums, my.ridge_alpha)),
-        (exact_lasso(my.lasso_alpha), by_hand.lasso_slope(*sums, my.n, my.lasso_alpha)),
+        (Ridge(alpha=my.ridge_alpha), ref.ridge_slope(*sums, my.ridge_alpha)),
+        (exact_lasso(my.lasso_alpha), ref.lasso_slope(*sums, my.n, my.lasso_alpha)),
     ]:
-        intercept = by_hand.free_intercept(my.hours, my.score, slope)
+        intercept = ref.free_intercept(my.hours, my.score, slope)
         assert_same_fit((float(intercept), np.array([slope], float)), model.fit(x, my.score))
 
 
@@ -147,17 +143,17 @@ def test_cross_validation_agrees_with_a_pipeline():
         ).mean()
         for alpha in alphas
     ]
-    assert penalties.ridge_cv_rmses(table, y, alphas, 5) == pytest.approx(oracle)
+    assert ridge.ridge_cv_rmses(table, y, alphas, 5) == pytest.approx(oracle)
     r_squared = cross_val_score(make_pipeline(StandardScaler(), Ridge(alpha=5)), table, y).mean()
     assert slips.default_score.calculate(table, y, [5], 5) == pytest.approx([r_squared])
-    assert penalties.best_alpha([1, 5, 25], [2, 2, 3]) == 5
+    assert ridge.best_alpha([1, 5, 25], [2, 2, 3]) == 5
 
 
 def test_the_figures_that_the_model_answer_quotes():
     cars = load("cars")
     names = ["cylinders", "displacement", "horsepower", "weight", "acceleration", "year"]
     for alpha, kept in [(1, True), (3, False)]:
-        found = penalties.lasso_keeps_scaled(cars.matrix(*names), cars.mpg, alpha, names)
+        found = ref.lasso_keeps_scaled(cars.matrix(*names), cars.mpg, alpha, names)
         assert ("horsepower" in found) == kept
     assert list(np.corrcoef([cars.horsepower, cars.mpg, cars.weight])[0].round(2)) == [
         1,
@@ -167,17 +163,17 @@ def test_the_figures_that_the_model_answer_quotes():
 
 
 def test_the_example_in_the_ridge_question():
-    intercept, w = penalties.fit_ridge([[1, 0], [2, 1], [3, 0], [4, 3]], FOUR[1], 2)
+    intercept, w = ridge.fit_ridge([[1, 0], [2, 1], [3, 0], [4, 3]], FOUR[1], 2)
     assert [intercept, *w] == pytest.approx([4.725, 0.7, 0.525])
 
 
 def test_a_constant_column_gets_no_weight():
     table, y = np.c_[np.full(3, 0.1), [1, 2, 4]], [1, 3, 4]
-    assert penalties.fit_lasso(table, y, 0)[1][0] == 0
-    assert penalties.fit_ridge(table, y, 1)[1][0] == pytest.approx(0)
+    assert ref.fit_lasso(table, y, 0)[1][0] == 0
+    assert ridge.fit_ridge(table, y, 1)[1][0] == pytest.approx(0)
 
 
-@pytest.mark.parametrize("fit", [penalties.fit_ridge, penalties.fit_lasso])
+@pytest.mark.parametrize("fit", [ridge.fit_ridge, ref.fit_lasso])
 @pytest.mark.parametrize("alpha", [-1, np.nan, np.inf])
 def test_an_impossible_alpha_is_refused(fit, alpha):
     with pytest.raises(ValueError, match="alpha must be"):
@@ -186,18 +182,18 @@ def test_an_impossible_alpha_is_refused(fit, alpha):
 
 def test_problems_with_no_single_answer_are_refused(monkeypatch):
     with pytest.raises(ValueError, match="collinear"):
-        penalties.fit_ridge([[1, 1], [2, 2], [4, 4]], [1, 2, 3], 0)
+        ridge.fit_ridge([[1, 1], [2, 2], [4, 4]], [1, 2, 3], 0)
     with pytest.raises(ValueError, match="w has 1"):
-        penalties.lasso_sweep(*SMALL, [0], 1)
-    monkeypatch.setattr(penalties, "MOST_SWEEPS", 2)
+        ref.lasso_sweep(*SMALL, [0], 1)
+    monkeypatch.setattr(ref, "MAX_SWEEPS", 2)
     with pytest.raises(ValueError, match="not settled"):
-        penalties.fit_lasso(*SMALL, 1)
+        ref.fit_lasso(*SMALL, 1)
 
 
 @pytest.mark.parametrize("alpha", [*bowl_and_corner.controls["alpha"].extremes, 1, 1.75])
 def test_the_explorer_marks_each_objectives_lowest_point(alpha):
     marked = [plot["dots"][0][0] for plot in describe(bowl_and_corner.draw(alpha=alpha)[0])]
-    slopes = by_hand.ridge_slope(SXY, SXX, alpha), by_hand.lasso_slope(SXY, SXX, 4, alpha)
+    slopes = ref.ridge_slope(SXY, SXX, alpha), ref.lasso_slope(SXY, SXX, 4, alpha)
     assert marked == pytest.approx([float(slope) for slope in slopes], abs=0.001)
 
 
@@ -205,7 +201,8 @@ def test_the_explorer_marks_each_objectives_lowest_point(alpha):
 @pytest.mark.parametrize("method", coefficient_paths.controls["method"].extremes)
 def test_the_explorer_marks_the_coefficients_and_both_errors(method, power):
     table = standardise(TABLE[:15], TABLE)
-    intercept, w = getattr(penalties, f"fit_{method}")(table[:15], TARGET[:15], 10**power)
+    fit = {"ridge": ridge.fit_ridge, "lasso": ref.fit_lasso}[method]
+    intercept, w = fit(table[:15], TARGET[:15], 10**power)
     figure, caption = coefficient_paths.draw(method=method, power=power)
     paths, errors = describe(figure)
     assert [y for _, y in paths["dots"]] == pytest.approx(w, abs=0.05)
@@ -218,7 +215,7 @@ def test_the_explorer_marks_the_coefficients_and_both_errors(method, power):
 
 def test_the_lassos_best_model_is_the_one_that_the_lesson_describes():
     table = standardise(TABLE[:15], TABLE)
-    fits = {a: penalties.fit_lasso(table[:15], TARGET[:15], a) for a in 10 ** (np.arange(21) / 10)}
+    fits = {a: ref.fit_lasso(table[:15], TARGET[:15], a) for a in 10 ** (np.arange(21) / 10)}
     best = min(fits, key=lambda a: rmse(fits[a][0] + table[200:] @ fits[a][1], TARGET[200:]))
     assert (round(best), np.count_nonzero(fits[best][1])) == (16, 2)
 
@@ -226,8 +223,8 @@ def test_the_lassos_best_model_is_the_one_that_the_lesson_describes():
 def test_ridge_shares_between_twins_and_the_lasso_mostly_picks_one():
     low, high = two_thermometers.controls["sample"].extremes
     drawn = [describe(two_thermometers.draw(sample=s)[0])[0]["bars"] for s in range(low, high + 1)]
-    least_squares, ridge, lasso = np.reshape(drawn, (-1, 2, 3)).transpose(2, 0, 1)
-    assert np.abs(np.diff(ridge)).max() < 0.3
+    least_squares, shrunk, lasso = np.reshape(drawn, (-1, 2, 3)).transpose(2, 0, 1)
+    assert np.abs(np.diff(shrunk)).max() < 0.3
     assert np.abs(np.diff(least_squares)).max() > 20
     assert (lasso == 0).any(axis=0).all(), "each ear is dropped in some sample"
     assert (lasso == 0).any(axis=1).mean() > 0.8

@@ -7,10 +7,11 @@ from lessonkit.data.lectures import SHOPPING
 from lessonkit.drawing import describe
 from lessonkit.explorers.shopping_bill import fill_the_basket, guess_the_prices, two_receipts
 from lessonkit.personal.shopping_bill import my_numbers
-from solutions_lib import weighted_sums as ref
+from solutions_lib import shopping_bill as ref
+from solutions_lib.maths import weighted_sums
 
 STALL = [[2, 1, 1], [4, 1, 1], [2, 1, 4]], [8, 11, 14]
-QUOTED = [ref.bills([[1, 1, 0]], ref.recover_prices(*STALL)), 5 / 1000]
+QUOTED = [weighted_sums.bills([[1, 1, 0]], ref.recover_prices(*STALL)), 5 / 1000]
 
 
 def shares_from_a_loop(amounts, prices):
@@ -39,8 +40,8 @@ ALTERNATIVES = {
 
 
 def test_the_lectures_bill_is_15_euros():
-    assert ref.item_costs(SHOPPING.amounts, SHOPPING.prices) == [5, 4, 6]
-    assert ref.bills([SHOPPING.amounts], SHOPPING.prices) == [15]
+    assert weighted_sums.item_costs(SHOPPING.amounts, SHOPPING.prices) == [5, 4, 6]
+    assert weighted_sums.bills([SHOPPING.amounts], SHOPPING.prices) == [15]
     assert ref.changed_bill(15, SHOPPING.prices, 2) == 16
 
 
@@ -56,7 +57,7 @@ def test_prices_and_bills_agree_with_scikit_learn(seed):
     model = LinearRegression(fit_intercept=False).fit(receipts, totals)
     prices = ref.recover_prices(receipts, totals)
     assert np.array(prices, float) == pytest.approx(model.coef_)
-    assert np.array(ref.bills(new, prices), float) == pytest.approx(model.predict(new))
+    assert np.array(weighted_sums.bills(new, prices), float) == pytest.approx(model.predict(new))
 
 
 def test_any_of_a_students_receipts_gives_the_price_of_carrots():
@@ -76,7 +77,7 @@ def test_the_house_price_list_is_close_to_the_fitted_one():
 @pytest.mark.parametrize(
     ("function", "arguments", "message"),
     [
-        (ref.item_costs, ([1, 2], [3]), "as many prices"),
+        (weighted_sums.item_costs, ([1, 2], [3]), "as many prices"),
         (ref.item_shares, ([0, 0], [3, 4]), "zero"),
         (ref.recover_prices, ([[1, 2]], [7]), "one receipt"),
         (ref.recover_prices, ([[1, 2], [2, 4]], [7, 14]), "no single solution"),
@@ -90,7 +91,7 @@ def test_degenerate_input_is_refused(function, arguments, message):
 @pytest.mark.parametrize("basket", [(0, 0, 0), (6, 0, 0), (0, 6, 0), (0, 0, 6), (6, 6, 6)])
 def test_the_basket_draws_each_cost(basket):
     figure, caption = fill_the_basket.draw(**dict(zip(fill_the_basket.controls, basket)))
-    assert describe(figure)[0]["bars"] == ref.item_costs(basket, SHOPPING.prices)
+    assert describe(figure)[0]["bars"] == weighted_sums.item_costs(basket, SHOPPING.prices)
     assert len(figure.axes[1].patches) == np.count_nonzero(basket)
     assert f"= {np.dot(basket, SHOPPING.prices)} euros" in caption
 
@@ -100,7 +101,7 @@ def test_the_basket_draws_each_cost(basket):
 )
 def test_guessed_totals_are_drawn_beside_the_real_ones(prices, matched):
     figure, caption = guess_the_prices.draw(**dict(zip(guess_the_prices.controls, prices)))
-    assert describe(figure)[0]["bars"] == STALL[1] + ref.bills(STALL[0], prices)
+    assert describe(figure)[0]["bars"] == STALL[1] + weighted_sums.bills(STALL[0], prices)
     assert f"matching {matched} of 3" in caption
 
 

@@ -14,22 +14,22 @@ from lessonkit.drawing import describe
 from lessonkit.explorers import variation_and_inference as explorers
 from lessonkit.personal.variation_and_inference import my_numbers
 from lessonkit.probe import Probe
-from solutions_lib import variation
-from solutions_lib.error_measures import rmse
-from solutions_lib.inference import printout
-from solutions_lib.least_squares import exact_line, fit_line
+from solutions_lib import variation_and_inference as ref
+from solutions_lib.maths.error_measures import rmse
+from solutions_lib.maths.least_squares import exact_line, fit_line
 from tests.support import master_of
+from tests.units.printout import printout
 
 TEN = printout(HOUSES10.matrix("sqft"), HOUSES10.price)
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
-FOUR_PREDICTED, FOUR_RESIDUALS = variation.residual_plot(*FOUR)
+FOUR_PREDICTED, FOUR_RESIDUALS = ref.residual_plot(*FOUR)
 SIGNIFICANCE = 0.05
 QUOTED = [
     fit_line(*FOUR),
     [FOUR_PREDICTED, FOUR_RESIDUALS, FOUR_PREDICTED - FOUR_POINTS.y.mean()],
-    [variation.ss_total(FOUR_PREDICTED), variation.ss_total(FOUR_RESIDUALS)],
+    [ref.ss_total(FOUR_PREDICTED), ref.ss_total(FOUR_RESIDUALS)],
     [100 * TEN.r_squared, 1 - TEN.r_squared],
-    rmse(variation.residual_plot(HOUSES10.sqft, HOUSES10.price)[0], HOUSES10.price),
+    rmse(ref.residual_plot(HOUSES10.sqft, HOUSES10.price)[0], HOUSES10.price),
     [SIGNIFICANCE, stats.t.isf(SIGNIFICANCE / 2, [3, 8, 10**6])],
     round(TEN.coefficients[0], 2) + round(TEN.coefficients[1], 4) * 2000,
 ]
@@ -153,12 +153,10 @@ def test_the_printout_agrees_with_statsmodels(X, y, confidence):
 def test_the_graded_functions_agree_with_the_libraries(seed):
     x, y = np.random.default_rng(seed).normal(size=(2, 12))
     oracle = sm.OLS(y, sm.add_constant(x)).fit()
-    assert variation.pearson_r(x, y) == pytest.approx(stats.pearsonr(x, y)[0])
-    assert variation.fit_scores(y, x, 1)[0] == pytest.approx(r2_score(y, x))
-    assert variation.slope_test(x, y, *oracle.params) == pytest.approx(
-        (oracle.bse[1], oracle.tvalues[1])
-    )
-    assert variation.residual_plot(x, y)[1] == pytest.approx(oracle.resid)
+    assert ref.pearson_r(x, y) == pytest.approx(stats.pearsonr(x, y)[0])
+    assert ref.fit_scores(y, x, 1)[0] == pytest.approx(r2_score(y, x))
+    assert ref.slope_test(x, y, *oracle.params) == pytest.approx((oracle.bse[1], oracle.tvalues[1]))
+    assert ref.residual_plot(x, y)[1] == pytest.approx(oracle.resid)
 
 
 def test_each_student_is_given_the_true_line_and_the_steps_agree_with_statsmodels():
@@ -166,14 +164,10 @@ def test_each_student_is_given_the_true_line_and_the_steps_agree_with_statsmodel
     for my in map(my_numbers, range(40)):
         assert exact_line(my.km, my.price) == (my.intercept, my.slope)
         oracle = sm.OLS(my.price, sm.add_constant(my.km)).fit()
-        missed = float(
-            sum(e**2 for e in variation.residuals(my.km, my.price, my.intercept, my.slope))
-        )
-        error = variation.slope_se(variation.residual_sd(missed, my.n), my.km)
-        assert variation.ss_explained(my.km, my.slope) + missed == variation.ss_total(my.price)
-        assert variation.interval(my.slope, error, 3.182) == pytest.approx(
-            oracle.conf_int()[1], abs=1e-3
-        )
+        missed = float(sum(e**2 for e in ref.residuals(my.km, my.price, my.intercept, my.slope)))
+        error = ref.slope_se(ref.residual_sd(missed, my.n), my.km)
+        assert ref.ss_explained(my.km, my.slope) + missed == ref.ss_total(my.price)
+        assert ref.interval(my.slope, error, 3.182) == pytest.approx(oracle.conf_int()[1], abs=1e-3)
         significant.add(oracle.pvalues[1] < SIGNIFICANCE)
     assert significant == {True, False}
 
@@ -183,7 +177,7 @@ def test_the_cars_show_what_the_assignment_says_they_do():
     table = printout(cars.matrix("weight"), cars.mpg)
     assert (round(table.r_squared, 2), round(table.t[1], 1)) == (0.69, -29.6)
     assert table.coefficients @ [1, 6500] < 0
-    predicted, residuals = variation.residual_plot(cars.weight, cars.mpg)
+    predicted, residuals = ref.residual_plot(cars.weight, cars.mpg)
     left, middle, right = np.array_split(residuals[predicted.argsort()], [40, -100])
     assert left.mean() > 0 > middle.mean() and right.mean() > 0
     assert left.std() < middle.std() < right.std()
@@ -197,9 +191,9 @@ def test_the_cars_show_what_the_assignment_says_they_do():
         (printout, ([[1], [2], [3]], [0.3, 0.5, 0.7]), "perfect"),
         (printout, ([[2], [2], [2]], [1, 3, 4]), "collinear"),
         (printout, ([[1], [2], [3]], [1, 3, 4], 95), "between 0 and 1"),
-        (variation.pearson_r, ([1, 2, 3], [4, 4, 4]), "constant"),
-        (variation.slope_se, (1, [0.1, 0.1, 0.1]), "constant"),
-        (variation.slope_test, ([1, 2, 3], [2, 4, 6], 0, 2), "perfect"),
+        (ref.pearson_r, ([1, 2, 3], [4, 4, 4]), "constant"),
+        (ref.slope_se, (1, [0.1, 0.1, 0.1]), "constant"),
+        (ref.slope_test, ([1, 2, 3], [2, 4, 6], 0, 2), "perfect"),
     ],
 )
 def test_degenerate_input_is_refused(function, arguments, message):
@@ -242,7 +236,7 @@ def test_a_broken_assumption_shows_in_the_residuals_but_not_in_the_printout(brok
             "equal variance": (predicted, abs(residuals)),
             "independence": (in_order[1:], in_order[:-1]),
         }
-        faults.append(variation.pearson_r(*signs[broken]))
+        faults.append(ref.pearson_r(*signs[broken]))
         assert abs(residuals).max() < figure.axes[1].get_ylim()[1]
     assert tables[0] == pytest.approx(tables[1])
     assert abs(faults[0]) < 0.2 and faults[1] > 0.5
@@ -252,7 +246,7 @@ def test_a_broken_assumption_shows_in_the_residuals_but_not_in_the_printout(brok
 def test_useless_features_raise_only_the_plain_score(junk):
     plain, adjusted = describe(explorers.add_useless_features.draw(junk=junk)[0])[0]["bars"]
     assert plain == pytest.approx(1 - (1 - TEN.r_squared) * (8 - junk) / 8, abs=0.01)
-    assert adjusted == pytest.approx(variation.adjusted_r_squared(plain, 10, junk + 1))
+    assert adjusted == pytest.approx(ref.adjusted_r_squared(plain, 10, junk + 1))
     assert adjusted == pytest.approx(TEN.adjusted_r_squared, abs=0.05)
 
 

@@ -1,0 +1,50 @@
+"""Trees on the real tables, with the training rows that the assignment names."""
+
+from functools import cache
+
+import numpy as np
+
+from lessonkit.data import load
+from solutions_lib import decision_trees
+from solutions_lib.maths.error_measures import rmse
+from solutions_lib.maths.inputs import Floats
+
+DEPTHS = list(range(1, 9))
+Rows = tuple[Floats, Floats]
+
+
+def tumours() -> tuple[Rows, Rows]:
+    """Training and test rows: the even and the odd positions."""
+    table = load("breast_cancer")
+    X, y = table.matrix(*table.columns[:-1]), table.malignant
+    return (X[::2], y[::2]), (X[1::2], y[1::2])
+
+
+def penguin_masses() -> tuple[Rows, Rows]:
+    """Training and test rows: every third penguin, and the rest."""
+    table = load("penguins")
+    X, y = table.matrix("flipper_length_mm"), table.body_mass_g
+    train = np.arange(len(y)) % 3 == 0
+    return (X[train], y[train]), (X[~train], y[~train])
+
+
+def root_question(train: Rows) -> list[float]:
+    root = decision_trees.grow_tree(*train, depth=1)
+    return [root["feature"], root["threshold"]]
+
+
+def accuracies(train: Rows, test: Rows, depth: int = 2) -> list[float]:
+    """The training and the test accuracy of one classification tree."""
+    tree = decision_trees.grow_tree(*train, depth)
+    return [float(np.mean(decision_trees.predict(tree, X) == y)) for X, y in (train, test)]
+
+
+@cache
+def rmse_curves() -> tuple[list[float], list[float]]:
+    """The penguin trees' training and test RMSEs at each of DEPTHS."""
+    train, test = penguin_masses()
+    grown = [decision_trees.grow_regression_tree(*train, depth) for depth in DEPTHS]
+    fit, unseen = (
+        [rmse(decision_trees.predict(tree, X), y) for tree in grown] for X, y in (train, test)
+    )
+    return fit, unseen

@@ -1,0 +1,132 @@
+"""Reading a linear model that has an intercept and an indicator, in exact fractions.
+
+The life-expectancy model's features are male, cigarettes and vegetables, in that order.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessonkit.compare import rounded
+from solutions_lib.maths.exact import fraction, fractions
+from solutions_lib.maths.inputs import Column, finite, paired
+from solutions_lib.maths.on_paper import sum_of_products
+from solutions_lib.maths.weighted_sums import Rows, bills
+
+MALE, CIGARETTES, VEGETABLES = range(3)
+
+
+def predict_rows(rows: Rows, intercept: float, coefficients: Column) -> list[Fraction]:
+    return [fraction(intercept) + bill for bill in bills(rows, coefficients)]
+
+
+def years_gained(coefficients: Column, fewer_cigarettes: float, more_vegetables: float) -> Fraction:
+    return sum_of_products([0, -fewer_cigarettes, more_vegetables], coefficients)
+
+
+def first_after_gain(predictions: Column, gain: float) -> Fraction:
+    return fraction(predictions[0]) + fraction(gain)
+
+
+def equation_for_men(intercept: float, coefficients: Column) -> list[Fraction]:
+    """[intercept, cigarettes, vegetables], with the indicator folded into the intercept."""
+    male, *rest = fractions(coefficients)
+    return [fraction(intercept) + male, *rest]
+
+
+def recoded(intercept: float, coefficients: Column, men: Column) -> list[Fraction]:
+    """[intercept, female]: the same model, with the men's equation as the baseline."""
+    return [fraction(men[0]), -fraction(coefficients[MALE])]
+
+
+def recoded_by_gap(intercept: float, coefficients: Column, men: Column) -> list[Fraction]:
+    """The same, with `female` found as the step from the men's intercept to the women's."""
+    return [fraction(men[0]), fraction(intercept) - fraction(men[0])]
+
+
+def smoking_line(intercept: float, coefficients: Column) -> tuple[float, float]:
+    """Women's (intercept, slope) against cigarettes, with no vegetables."""
+    return intercept, coefficients[CIGARETTES]
+
+
+def portions_to_offset(coefficients: Column, cigarettes: float) -> Fraction:
+    """The extra vegetables that leave a prediction unchanged by these extra cigarettes."""
+    _, smoking, eating = fractions(coefficients)
+    return -smoking * fraction(cigarettes) / eating
+
+
+def amount_to_reach(target: float, start: float, coefficient: float) -> Fraction:
+    """How much of one feature takes a prediction from `start` to `target`."""
+    if not coefficient:
+        raise ValueError("a feature whose coefficient is zero cannot move the prediction")
+    return (fraction(target) - fraction(start)) / fraction(coefficient)
+
+
+def portions_to_reach(target: float, intercept: float, coefficients: Column) -> Fraction:
+    return amount_to_reach(target, intercept, coefficients[VEGETABLES])
+
+
+def cigarettes_to_zero(equation: Column) -> Fraction:
+    return amount_to_reach(0, equation[0], equation[CIGARETTES])
+
+
+def indicator_columns(labels: Sequence[str], categories: Sequence[str]) -> list[list[int]]:
+    """A row for each label, with 1 in its category's column. Any other label is the baseline."""
+    return [[int(label == category) for category in categories] for label in labels]
+
+
+def count_unfamiliar(seen: ArrayLike, person: ArrayLike) -> int:
+    """How many of a row's features lie strictly outside their range in the rows seen."""
+    table, row = finite(seen, "seen", dimensions=2), finite(person, "person")
+    if table.shape[1] != len(row):
+        raise ValueError(f"the table has {table.shape[1]} features, but the row has {len(row)}")
+    return int(np.count_nonzero(row != row.clip(table.min(axis=0), table.max(axis=0))))
+
+
+def group_gap(indicator: ArrayLike, values: ArrayLike) -> float:
+    """The mean where the indicator is 1, less the mean where it is 0."""
+    group, values = paired(indicator, values)
+    if set(group.tolist()) != {0, 1}:
+        raise ValueError("an indicator must hold both 0 and 1, and nothing else")
+    return float(values[group == 1].mean() - values[group == 0].mean())
+
+
+def show_predictions(rows: Rows, intercept: float, coefficients: Column) -> str:
+    def terms(row: Column) -> str:
+        pairs = zip(coefficients, row)
+        return " ".join(f"{'−' if w < 0 else '+'} {abs(w):g} × {x:g}" for w, x in pairs)
+
+    return "\n".join(f"- {intercept:g} {terms(row)}" for row in rows)
+
+
+def show_gain(coefficients: Column, fewer: float, more: float) -> str:
+    return f"{-coefficients[CIGARETTES]:g} × {fewer:g} + {coefficients[VEGETABLES]:g} × {more:g}"
+
+
+def show_offset(coefficients: Column, cigarettes: float) -> str:
+    return f"{-coefficients[CIGARETTES]:g} × {cigarettes:g} / {coefficients[VEGETABLES]:g}"
+
+
+def show_new_life(predictions: Column, gain: float) -> str:
+    return f"{predictions[0]:g} + {gain:g}"
+
+
+def show_men(intercept: float, coefficients: Column) -> str:
+    return f"The intercept becomes {intercept:g} − {-coefficients[MALE]:g}. The rest is unchanged."
+
+
+def show_portions(target: float, intercept: float, coefficients: Column) -> str:
+    return f"({target:g} − {intercept:g}) / {coefficients[VEGETABLES]:g}"
+
+
+def show_zero(equation: Column, intercept: float) -> str:
+    return f"{equation[0]:g} / {-equation[CIGARETTES]:g}"
+
+
+def offset_rounding(places: int) -> Callable[[Column, float], Fraction]:
+    """The offset as it goes when the rate for one cigarette is rounded first."""
+    return lambda coefficients, cigarettes: (
+        fraction(cigarettes) * fraction(rounded(float(portions_to_offset(coefficients, 1)), places))
+    )

@@ -1,0 +1,1 @@
+"""Maths that several units share. Nothing here imports a unit."""

@@ -1,0 +1,10 @@
+import numpy as np
+
+from lessonkit import data
+from lessonkit.data import lectures
+from lessonkit.personal.overfitting import my_numbers
+from solutions_lib import overfitting as ref
+from solutions_lib.cases import overfitting as cases
+from solutions_lib.mistakes import overfitting as mistakes
+
+__all__ = ["cases", "data", "lectures", "mistakes", "my_numbers", "np", "ref"]
