@@ -8,7 +8,7 @@ from grader.release.handout import self_checks
 from grader.scheme.answers import Answer
 from grader.scheme.functions import Function
 from grader.scheme.plots import OnFigure
-from tests.support import every_unit, graded_cells, headings_of, master_of
+from tests.support import every_unit, graded_cells, headings_of, master_of, topic
 
 
 def bound_names(source):
@@ -74,6 +74,29 @@ def test_each_question_states_its_points_names_and_hints(unit):
 def test_a_written_answer_has_a_mark_scheme(unit):
     for cell in master_of(unit).cells:
         assert (cell.role is Role.WRITTEN) == ("BEGIN MARK SCHEME" in cell.source)
+
+
+@every_unit
+def test_a_mark_scheme_lists_items_that_add_up_to_the_points(unit):
+    for cell in (each for each in master_of(unit).cells if each.role is Role.WRITTEN):
+        scheme = cell.source.partition("BEGIN MARK SCHEME ===")[2].partition("=== END")[0]
+        items, _, guidance = scheme.strip().partition("\n\n")
+        found = [re.fullmatch(r"- (\d+(?:\.\d+)?): \S.*", line) for line in items.splitlines()]
+        assert all(found) and 2 <= len(found) <= 5, items
+        assert sum(float(each[1]) for each in found) == cell.points
+        assert not re.search(r"^\s*[-*] ", guidance, re.M), "guidance is a plain paragraph"
+
+
+@every_unit
+def test_a_hidden_test_imports_only_the_scheme_and_its_own_unit(unit):
+    allowed = [
+        "from grader import scheme",
+        f"from solutions_lib.units import {topic(unit)} as unit",
+    ]
+    for cell in (each for each in master_of(unit).cells if each.question):
+        nodes = ast.walk(ast.parse(cell.source))
+        imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
+        assert imports in (allowed[:1], allowed), cell.title
 
 
 @every_unit
