@@ -1,4 +1,4 @@
-"""Exponential, power and saturation curves, fitted after straightening or directly.
+"""Exponential, power and saturation curves: straightened, fitted and read.
 
 The families are y = a·exp(b·x), y = a·x^b and y = a·x / (b + x). Every fit returns (a, b).
 """
@@ -129,32 +129,11 @@ def linearised_saturation(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     return 1 / intercept, slope / intercept
 
 
-def direct_exponential(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
-    """The exponential with the least SSE in y itself. It needs no starting values."""
-    x, y = _varied(x, y)
-    # Measured across the data's own width, the rate is free of x's units and origin.
-    middle, width = (x.max() + x.min()) / 2, np.ptp(x)
-    position = (x - middle) / width
-
-    def shape(rate: float) -> tuple[Floats, Floats]:
-        heights = np.exp(rate * position)
-        return heights, position * heights
-
-    a, rate = _fit_directly(shape, y, np.sinh(np.linspace(-5, 5, SCAN_POINTS)))
-    b = float(rate / width)
-    if abs(b * middle) > 600:
-        raise ValueError("x is so far from 0 that a cannot be stored: measure x from nearer by")
-    return a * math.exp(-b * middle), b
-
-
-def direct_power(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
-    """The power curve with the least SSE in y itself. It needs no starting values."""
-    return direct_exponential(np.log(_positive(x, "x")), y)
-
-
 def direct_saturation(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     """The saturation curve, b > 0, with the least SSE in y itself. It needs no starting values."""
-    x, y = _varied(_positive(x, "x"), y)
+    x, y = paired(_positive(x, "x"), y)
+    if np.ptp(x) == 0:
+        raise ValueError("this fit needs 2 different values of x, but x is constant")
 
     def shape(log_b: float) -> tuple[Floats, Floats]:
         b = math.exp(log_b)
@@ -241,10 +220,3 @@ def _positive(values: ArrayLike, name: str) -> Floats:
     if (array <= 0).any():
         raise ValueError(f"every value of {name} must be above zero")
     return array
-
-
-def _varied(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-    x, y = paired(x, y)
-    if np.ptp(x) == 0:
-        raise ValueError("this fit needs 2 different values of x, but x is constant")
-    return x, y

@@ -46,11 +46,6 @@ CLASSIFY = Kind(_indicators, majority)
 REGRESS = Kind(lambda y: y[:, None], lambda y: math.fsum(y) / len(y))
 
 
-def gini(labels: ArrayLike) -> float:
-    """1 − Σp², over the classes' shares."""
-    return float(_indicators(finite(labels, "labels")).var(axis=0).sum())
-
-
 def split_mse(left: ArrayLike, right: ArrayLike) -> float:
     """The two sides' MSEs about their own means, weighted by their shares of the rows."""
     sides = finite(left, "left"), finite(right, "right")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solutions_lib.maths import exact
-from solutions_lib.maths.inputs import Floats, paired
+from solutions_lib.maths.inputs import Column, Floats, paired
 
 
 def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
@@ -15,17 +15,11 @@ def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     return float(intercept), float(slope)
 
 
-def exact_line(x: ArrayLike, y: ArrayLike) -> tuple[Fraction, Fraction]:
-    """Return the least-squares (intercept, slope) as fractions."""
-    intercept, slope = _exact_polynomial(*_fittable(x, y, 1), 1)
-    return intercept, slope
-
-
 def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int) -> Floats:
     """Return the least-squares polynomial's coefficients, from the constant term up."""
     x, y = _fittable(x, y, degree)
     if exact.is_hand_sized(x, y):
-        return np.array(_exact_polynomial(x, y, degree), dtype=float)
+        return np.array(exact_polynomial(x, y, degree), dtype=float)
     # Powers of a centred x are far less collinear than powers of x itself.
     centre = x.mean()
     centred = solve_least_squares(np.vander(x - centre, degree + 1, increasing=True), y)
@@ -62,7 +56,8 @@ def _fittable(x: ArrayLike, y: ArrayLike, degree: int) -> tuple[Floats, Floats]:
     return x, y
 
 
-def _exact_polynomial(x: Floats, y: Floats, degree: int) -> list[Fraction]:
+def exact_polynomial(x: Column | Floats, y: Column | Floats, degree: int) -> list[Fraction]:
+    """The least-squares coefficients as fractions, from the constant term up."""
     xs, ys = exact.fractions(x), exact.fractions(y)
     terms = range(degree + 1)
     powers = [sum((a**power for a in xs), Fraction()) for power in range(2 * degree + 1)]

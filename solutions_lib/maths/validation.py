@@ -4,28 +4,16 @@ Rows are Python positions, counted from 0. Errors are predicted − actual.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from solutions_lib.maths.error_measures import mse
-from solutions_lib.maths.exact import fraction
 from solutions_lib.maths.inputs import Floats, paired
-from solutions_lib.maths.least_squares import exact_line, fit_line, fit_polynomial
+from solutions_lib.maths.least_squares import fit_line, fit_polynomial
 
 # (training features, training targets, test features) -> predictions for the test rows
 Model = Callable[[Floats, Floats, Floats], ArrayLike]
-
-
-class Round(NamedTuple):
-    """The line fitted without one row, and how it does on that row."""
-
-    intercept: Fraction
-    slope: Fraction
-    prediction: Fraction
-    error: Fraction
 
 
 def line_model(x_train: Floats, y_train: Floats, x_test: Floats) -> Floats:
@@ -97,21 +85,6 @@ def loocv(x: ArrayLike, y: ArrayLike, model: Model = line_model) -> tuple[float,
     """
     sizes = np.abs(loocv_errors(x, y, model))
     return float(sizes.mean()), float(sizes.std(ddof=1))
-
-
-def loocv_round(x: ArrayLike, y: ArrayLike, row: int) -> Round:
-    """One round of leave-one-out for the least-squares line, in exact fractions."""
-    x, y = paired(x, y)
-    train = training_rows(len(y), [row])
-    intercept, slope = exact_line(x[train], y[train])
-    prediction = intercept + slope * fraction(x[row])
-    return Round(intercept, slope, prediction, prediction - fraction(y[row]))
-
-
-def loocv_rounds(x: ArrayLike, y: ArrayLike) -> list[Round]:
-    """Every round of leave-one-out for the least-squares line, in row order."""
-    x, y = paired(x, y)
-    return [loocv_round(x, y, row) for row in range(len(y))]
 
 
 def _table(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:

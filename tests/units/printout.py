@@ -1,4 +1,4 @@
-"""The whole regression printout: fit statistics, analysis of variance and coefficient table."""
+"""The whole regression printout, put together from the reference functions."""
 
 from dataclasses import dataclass
 

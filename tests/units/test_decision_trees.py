@@ -21,9 +21,10 @@ from tests.support import master_of
 UNIT = "15_decision_trees"
 TAX_ROWS = np.column_stack([TAX.refund, TAX.marital == "married", TAX.income]).astype(float)
 CAT_LINE = np.polyval(fit_line(CATS.age, CATS.cats)[::-1], CATS.age)
+TAX_GINI = float(by_hand.gini_of_counts(by_hand.class_counts(TAX.cheat)))
 QUOTED = [
     by_hand.midpoints([0, 1]),
-    [TAX.cheat.mean(), 1 - TAX.cheat.mean(), ref.gini(TAX.cheat)],
+    [TAX.cheat.mean(), 1 - TAX.cheat.mean(), TAX_GINI],
     by_hand.split_score(TAX.refund, TAX.cheat, 0.5),
     ref.best_split(TAX_ROWS, TAX.cheat).score,
     ref.best_split(CATS.matrix("age"), CATS.cats, ref.REGRESS).score,
@@ -135,7 +136,7 @@ def test_each_tax_tree_fits_the_table_and_routes_the_test_record_to_no(name):
 
 def test_the_tax_tables_impurities():
     assert by_hand.three_ginis([4, 3], [3, 0]) == [Fraction(21, 50), Fraction(24, 49), 0]
-    assert ref.gini(TAX.cheat) == pytest.approx(0.42)
+    assert pytest.approx(0.42) == TAX_GINI
     scores = [by_hand.split_score(x, TAX.cheat, t) for x, t in zip(TAX_ROWS.T, (0.5, 0.5, 97.5))]
     assert scores == [Fraction(12, 35), Fraction(3, 10), Fraction(3, 10)]
 

@@ -21,7 +21,7 @@ from lessonkit.personal.holdout_and_kfold import my_numbers
 from lessonkit.probe import Probe
 from solutions_lib import holdout_and_kfold as ref
 from solutions_lib.maths import validation
-from solutions_lib.maths.least_squares import exact_line, fit_line
+from solutions_lib.maths.least_squares import exact_polynomial, fit_line
 from solutions_lib.mistakes import holdout_and_kfold as slips
 from tests.support import graded_cells
 
@@ -110,7 +110,7 @@ def test_the_cats_holdouts_and_folds(rows, expected):
     *line, mse = map(Fraction, expected.split())
     test = [row - 1 for row in rows]
     train = validation.training_rows(15, test)
-    assert list(exact_line(CATS.age[train], CATS.cats[train])) == line
+    assert exact_polynomial(CATS.age[train], CATS.cats[train], 1) == line
     assert sum(error**2 for error in ref.line_errors(line, *SURVEY, rows)) / len(rows) == mse
     assert validation.holdout_mse(*SURVEY, test) == pytest.approx(float(mse), rel=1e-12)
 

@@ -11,7 +11,7 @@ from lessonkit.personal.least_squares_by_hand import my_numbers
 from lessonkit.probe import Probe
 from solutions_lib import least_squares_by_hand as ref
 from solutions_lib.maths import on_paper
-from solutions_lib.maths.least_squares import exact_line, fit_line
+from solutions_lib.maths.least_squares import exact_polynomial, fit_line
 from tests.support import graded_cells
 
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
@@ -72,7 +72,7 @@ def test_all_three_routes_give_the_lectures_lines(x, y, intercept, slope):
     line = Fraction(intercept), Fraction(slope)
     sums = on_paper.total(x), on_paper.total(y)
     products = on_paper.sum_of_products(x, y), on_paper.sum_of_squares(x)
-    assert exact_line(x, y) == line
+    assert tuple(exact_polynomial(x, y, 1)) == line
     assert on_paper.slope_from_sums(len(x), *sums, *products) == line[1]
     assert on_paper.intercept_from_sums(len(x), *sums, line[1]) == line[0]
     assert ref.slope_from_deviations(on_paper.deviations(x), on_paper.deviations(y)) == line[1]

@@ -1,5 +1,6 @@
 import math
 import statistics
+from collections import namedtuple
 from fractions import Fraction
 
 import numpy as np
@@ -19,9 +20,24 @@ from lessonkit.explorers.loocv_bookstore import (
 from lessonkit.personal.loocv_bookstore import SCATTERS, my_numbers
 from solutions_lib import loocv_bookstore as ref
 from solutions_lib.maths import pooled_errors, validation
+from solutions_lib.maths.exact import fractions
+from solutions_lib.maths.least_squares import exact_polynomial
+
+Round = namedtuple("Round", "intercept slope prediction error")
+
+
+def exact_rounds(x, y):
+    """For each row, the line fitted without it and how that line does on it, in fractions."""
+    rounds = []
+    for row, (own_x, own_y) in enumerate(zip(fractions(x), fractions(y))):
+        intercept, slope = exact_polynomial(np.delete(x, row), np.delete(y, row), 1)
+        prediction = intercept + slope * own_x
+        rounds.append(Round(intercept, slope, prediction, prediction - own_y))
+    return rounds
+
 
 BOOKS = BOOKS5.students, BOOKS5.books
-ROUNDS = validation.loocv_rounds(*BOOKS)
+ROUNDS = exact_rounds(*BOOKS)
 ERRORS = [float(each.error) for each in ROUNDS]
 CUT_SLOPE = math.floor(100 * ROUNDS[4].slope) / 100
 LEVERAGE = 1 / 5 + (7 - BOOKS[0].mean()) ** 2 / (5 * BOOKS[0].var())
@@ -136,7 +152,7 @@ def test_personal_rounds_need_no_rounding():
     drawn = [my_numbers(f"s{number}") for number in range(30)]
     tables = [(range(5), each) for each in SCATTERS] + [(my.students, my.books) for my in drawn]
     for x, y in tables:
-        values = [value for each in validation.loocv_rounds(x, y) for value in each]
+        values = [value for each in exact_rounds(x, y) for value in each]
         assert all((100 * value).denominator == 1 for value in values), y
 
 

@@ -80,54 +80,43 @@ ALTERNATIVES = {
     "fit_saturation": [saturation_all_at_once, saturation_by_lstsq],
 }
 
-# Each family's curve, its derivative in b, its two fits, and a typical (a, b).
+X = np.linspace(0.5, 12, 9)
+
+
+def saturation(x, a, b):
+    return a * x / (b + x)
+
+
+# Each family's curve, its linearised fit, and a typical (a, b).
 FAMILIES = {
-    "exponential": (
-        lambda x, a, b: a * np.exp(b * x),
-        lambda x, a, b: a * x * np.exp(b * x),
-        ref.linearised_exponential,
-        ref.direct_exponential,
-        (3, -0.2),
-    ),
-    "power": (
-        lambda x, a, b: a * x**b,
-        lambda x, a, b: a * np.log(x) * x**b,
-        ref.linearised_power,
-        ref.direct_power,
-        (0.8, 2.5),
-    ),
-    "saturation": (
-        lambda x, a, b: a * x / (b + x),
-        lambda x, a, b: -a * x / (b + x) ** 2,
-        ref.linearised_saturation,
-        ref.direct_saturation,
-        (40, 5),
-    ),
+    "exponential": (lambda x, a, b: a * np.exp(b * x), ref.linearised_exponential, (3, -0.2)),
+    "power": (lambda x, a, b: a * x**b, ref.linearised_power, (0.8, 2.5)),
+    "saturation": (saturation, ref.linearised_saturation, (40, 5)),
 }
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_both_fits_recover_a_noiseless_curve(family):
-    curve, _, linearised, direct, truth = FAMILIES[family]
-    x = np.linspace(0.5, 12, 9)
-    assert linearised(x, curve(x, *truth)) == pytest.approx(truth, rel=1e-10)
-    assert direct(x, curve(x, *truth)) == pytest.approx(truth, rel=1e-10)
+def test_a_linearised_fit_recovers_a_noiseless_curve(family):
+    curve, linearised, truth = FAMILIES[family]
+    assert linearised(X, curve(X, *truth)) == pytest.approx(truth, rel=1e-10)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+def test_the_direct_fit_recovers_a_noiseless_curve():
+    assert ref.direct_saturation(X, saturation(X, 40, 5)) == pytest.approx((40, 5), rel=1e-10)
+
+
 @pytest.mark.parametrize("seed", range(8))
-def test_a_direct_fit_has_no_gradient_and_agrees_with_scipy(family, seed):
-    curve, derivative, linearised, direct, truth = FAMILIES[family]
+def test_the_direct_fit_has_no_gradient_and_agrees_with_scipy(seed):
     rng = np.random.default_rng(seed)
     x = rng.uniform(0.5, 12, 20)
-    y = curve(x, *truth) * rng.lognormal(0, 0.1, 20)
-    a, b = direct(x, y)
-    errors = curve(x, a, b) - y
-    for column in (curve(x, 1, b), derivative(x, a, b)):
+    y = saturation(x, 40, 5) * rng.lognormal(0, 0.1, 20)
+    a, b = ref.direct_saturation(x, y)
+    errors = saturation(x, a, b) - y
+    for column in (saturation(x, 1, b), -a * x / (b + x) ** 2):
         assert abs(errors @ column) < 1e-10 * np.linalg.norm(errors) * np.linalg.norm(column)
-    oracle, _ = curve_fit(curve, x, y, p0=truth, xtol=1e-14, ftol=1e-14)
+    oracle, _ = curve_fit(saturation, x, y, p0=(40, 5), xtol=1e-14, ftol=1e-14)
     assert (a, b) == pytest.approx(oracle, rel=1e-6)
-    assert errors @ errors < ((curve(x, *linearised(x, y)) - y) ** 2).sum()
+    assert errors @ errors < ((saturation(x, *ref.linearised_saturation(x, y)) - y) ** 2).sum()
 
 
 @pytest.mark.parametrize("unit", [1e-8, 1e8])
@@ -136,16 +125,6 @@ def test_a_direct_fit_does_not_depend_on_units(unit):
     assert ref.direct_saturation(SUGAR * unit, RATE / unit) == pytest.approx(
         (a / unit, b * unit), rel=1e-9, abs=0
     )
-    a, b = ref.direct_exponential(WEEK, HEIGHT)
-    assert ref.direct_exponential(WEEK * unit, HEIGHT / unit) == pytest.approx(
-        (a / unit, b / unit), rel=1e-9, abs=0
-    )
-
-
-def test_a_direct_fit_copes_with_targets_that_cannot_be_logged():
-    x, y = np.arange(6.0), np.array([9, 3.2, 0.8, 0.5, -0.1, 0])
-    oracle, _ = curve_fit(FAMILIES["exponential"][0], x, y, p0=(9, -1))
-    assert ref.direct_exponential(x, y) == pytest.approx(oracle, rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -156,10 +135,8 @@ def test_a_direct_fit_copes_with_targets_that_cannot_be_logged():
         (ref.linearised_saturation, [1, 2, 3], [1, 4, 9], "no ceiling"),
         (ref.direct_saturation, [1, 2, 3], [1, 4, 9], "no curve of this family"),
         (ref.direct_saturation, [1, 2, 3], [9, 4, 1], "no curve of this family"),
-        (ref.direct_exponential, [1, 2, 3], [0, 0, 5], "no curve of this family"),
-        (ref.direct_exponential, [2000, 2001, 2002], [1, 2, 4], "far from 0"),
-        (ref.direct_power, [2, 2], [1, 3], "x is constant"),
-        (ref.direct_power, [1, 2], [1, 3, 4], "unequal lengths"),
+        (ref.direct_saturation, [2, 2], [1, 3], "x is constant"),
+        (ref.direct_saturation, [1, 2], [1, 3, 4], "unequal lengths"),
     ],
 )
 def test_data_that_cannot_be_fitted_is_refused(fit, x, y, message):
@@ -207,7 +184,7 @@ def test_the_figures_that_the_assignment_quotes():
 @pytest.mark.parametrize("week", four_families.controls["week"].extremes)
 @pytest.mark.parametrize("family", four_families.controls["family"].extremes)
 def test_the_explorer_draws_all_four_forecasts(family, week):
-    ends = {name: curve(week, *fit(WEEK, HEIGHT)) for name, (curve, _, fit, *_) in FAMILIES.items()}
+    ends = {name: curve(week, *fit(WEEK, HEIGHT)) for name, (curve, fit, _) in FAMILIES.items()}
     ends["parabola"] = ref.polynomial_heights(WEEK, HEIGHT, 2, [week])[0]
     figure, caption = four_families.draw(family=family, week=week)
     assert [line[-1][1] for line in describe(figure)[0]["lines"]] == pytest.approx([*ends.values()])

@@ -16,7 +16,7 @@ from lessonkit.personal.variation_and_inference import my_numbers
 from lessonkit.probe import Probe
 from solutions_lib import variation_and_inference as ref
 from solutions_lib.maths.error_measures import rmse
-from solutions_lib.maths.least_squares import exact_line, fit_line
+from solutions_lib.maths.least_squares import exact_polynomial, fit_line
 from tests.support import master_of
 from tests.units.printout import printout
 
@@ -162,7 +162,7 @@ def test_the_graded_functions_agree_with_the_libraries(seed):
 def test_each_student_is_given_the_true_line_and_the_steps_agree_with_statsmodels():
     significant = set()
     for my in map(my_numbers, range(40)):
-        assert exact_line(my.km, my.price) == (my.intercept, my.slope)
+        assert exact_polynomial(my.km, my.price, 1) == [my.intercept, my.slope]
         oracle = sm.OLS(my.price, sm.add_constant(my.km)).fit()
         missed = float(sum(e**2 for e in ref.residuals(my.km, my.price, my.intercept, my.slope)))
         error = ref.slope_se(ref.residual_sd(missed, my.n), my.km)
