@@ -15,7 +15,8 @@ import matplotlib.pyplot as plt
 
 from benchmarks.timing import heading, row
 from grader.course.course import Course
-from grader.course.outline import Role
+from grader.notebooks.master import load_masters
+from grader.notebooks.outline import Role
 from lessonkit.checks import CHECKS_FILE, assess
 from lessonkit.explorers import Explorer
 from lessonkit.probe import Probe
@@ -31,7 +32,7 @@ def slowest_check(course: Course, unit: str) -> float:
     plt.close("all")  # Or this unit would draw on the last one's figure.
     namespace = {"__name__": "__main__"}
     with redirect_stdout(StringIO()):
-        for cell in course.masters(unit)[0].cells:
+        for cell in load_masters(course, unit)[0].cells:
             if cell.role in (Role.SETUP, Role.ANSWER):
                 exec(cell.source, namespace)
     checks = json.loads((course.root / "release" / unit / CHECKS_FILE).read_text())

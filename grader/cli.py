@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from grader.commands import authoring, demo, grading, returning, term
+from grader.commands import authoring, demo, export, feedback, grading, report, status, term
 from grader.errors import WorkbookError
 
 
@@ -46,11 +46,11 @@ for command in (
     term.extend,
     term.collect,
     grading.grade,
-    term.status,
-    term.accept,
-    returning.feedback,
-    returning.export,
-    returning.report,
+    status.status,
+    status.accept,
+    feedback.feedback,
+    export.export,
+    report.report,
     grading.mark,
 ):
     workbook.add_command(command)

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-LONGEST_FORMULA = 2_000
+MAX_FORMULA_LENGTH = 2_000
 MATHML = (
     "math mi mn mo mrow mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover "
     "mtable mtr mtd mstyle mpadded mphantom"
@@ -24,7 +24,7 @@ CLEANER = nh3.Cleaner(
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
     try:
-        if len(latex) <= LONGEST_FORMULA:
+        if len(latex) <= MAX_FORMULA_LENGTH:
             return convert(latex, display="block" if options["display_mode"] else "inline")
     except Exception:
         pass  # A formula with a slip in it is shown as it was typed.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from grader.collect import RECEIPT_FILE
+from grader.course.layout import RECEIPT_FILE
 
 STOCK = "nbgrader.preprocessors"
 
@@ -24,7 +24,7 @@ def plug_in(c: Config, config_file: str) -> None:
 
     c.GenerateAssignment.preprocessors = [
         f"{STOCK}.LockCells",
-        "grader.release.stubs.StubSolutions",
+        "grader.notebooks.stubs.StubSolutions",
         f"{STOCK}.ClearOutput",
         f"{STOCK}.CheckCellMetadata",
         "grader.release.handout.AddHandoutFiles",
@@ -32,15 +32,15 @@ def plug_in(c: Config, config_file: str) -> None:
         "grader.release.leaks.RefuseLeaks",
         f"{STOCK}.ComputeChecksums",
         "grader.release.cells.UpdateCells",
-        "grader.release.stubs.HideTests",
+        "grader.notebooks.stubs.HideTests",
         f"{STOCK}.ComputeChecksums",
     ]
-    c.Autograde.exporter_class = "grader.judge.plugin.SubmissionExporter"
-    c.Autograde.sanitize_preprocessors = ["grader.judge.plugin.GradeSubmission"]
+    c.Autograde.exporter_class = "grader.plugins.autograde.SubmissionExporter"
+    c.Autograde.sanitize_preprocessors = ["grader.plugins.autograde.GradeSubmission"]
     c.Autograde.autograde_preprocessors = []
-    c.GenerateFeedback.exporter_class = "grader.feedback.plugin.FeedbackExporter"
+    c.GenerateFeedback.exporter_class = "grader.plugins.feedback.FeedbackExporter"
     c.GenerateFeedback.preprocessors = []
-    c.ExportApp.plugin_class = "grader.export.plugin.GradesExport"
+    c.ExportApp.plugin_class = "grader.plugins.export.GradesExport"
     c.Exchange.setdefault("root", str(root / "exchange"))
     if (root / "gradebook.db").exists() and os.access(root, os.W_OK):
         # Formgrader offers its Release button only if the exchange is already there.

@@ -1,5 +1,6 @@
 """Small phrases that many messages share."""
 
+import unicodedata
 from collections.abc import Sequence
 
 
@@ -10,3 +11,8 @@ def counted(number: int, noun: str) -> str:
 def some_of(names: Sequence[str], most: int = 8) -> str:
     rest = len(names) - most
     return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def squashed(text: str) -> str:
+    """Text without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

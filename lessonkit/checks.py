@@ -13,7 +13,7 @@ from lessonkit.plain import unpack
 from lessonkit.probe import Probe
 
 CHECKS_FILE = "checks.json"
-Standing = Literal["blank", "problem", "fine"]
+CheckState = Literal["blank", "problem", "fine"]
 SIGNS = {"blank": "○", "problem": "✗", "fine": "✓"}
 COLOURS = {"blank": "#888888", "problem": "#D55E00", "fine": "#009E73"}
 HEADINGS = {
@@ -30,18 +30,18 @@ _FOLDER = Path.cwd()
 
 @dataclass(frozen=True)
 class Finding:
-    standing: Standing
+    state: CheckState
     text: str
 
 
 def check(question: str) -> None:
     """Say how one question stands. It reports problems and does not raise them."""
     if questions := _questions():
-        standing, heading, lines = assess(questions[question], Probe.of_notebook())
-        say(heading, lines, COLOURS[standing])
+        state, heading, lines = assess(questions[question], Probe.of_notebook())
+        say(heading, lines, COLOURS[state])
         # nbgrader's Validate button would otherwise call a blank notebook a success.
         validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
-        if validating and standing != "fine" and not questions[question]["practice"]:
+        if validating and state != "fine" and not questions[question]["practice"]:
             raise AssertionError(heading)
 
 
@@ -51,7 +51,7 @@ def progress() -> None:
         found = [
             (each["practice"], *assess(each, Probe.of_notebook())) for each in questions.values()
         ]
-        graded = [standing for practice, standing, _, _ in found if not practice]
+        graded = [state for practice, state, _, _ in found if not practice]
         lines = [heading for _, _, heading, _ in found]
         lines.append(
             "Ready means that an answer has the right form. Its value, and any written answer, "
@@ -60,13 +60,13 @@ def progress() -> None:
         say(f"{graded.count('fine')} of {len(graded)} autograded questions are ready.", lines)
 
 
-def assess(question: dict[str, Any], probe: Probe) -> tuple[Standing, str, list[str]]:
+def assess(question: dict[str, Any], probe: Probe) -> tuple[CheckState, str, list[str]]:
     findings = [_CHECKERS[part["kind"]](part, probe) for part in question["parts"]]
-    standings = {finding.standing for finding in findings}
-    standing: Standing = standings.pop() if len(standings) == 1 else "problem"
-    heading = f"{SIGNS[standing]} {question['title']}: {HEADINGS[standing, question['practice']]}"
-    lines = dict.fromkeys(f"{SIGNS[each.standing]} {each.text}" for each in findings)
-    return standing, heading, list(lines)
+    states = {finding.state for finding in findings}
+    state: CheckState = states.pop() if len(states) == 1 else "problem"
+    heading = f"{SIGNS[state]} {question['title']}: {HEADINGS[state, question['practice']]}"
+    lines = dict.fromkeys(f"{SIGNS[each.state]} {each.text}" for each in findings)
+    return state, heading, list(lines)
 
 
 def _check_answer(part: dict[str, Any], probe: Probe) -> Finding:

@@ -12,7 +12,7 @@ from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.lines import AxLine
 
-MOST_VERTICES = 5_000
+MAX_VERTICES = 5_000
 _newest: list[Figure] = []
 
 
@@ -69,7 +69,7 @@ def _describe_axes(axes: Axes) -> dict[str, Any]:
 def _vertices(group: Any) -> list[list[float]]:
     array = np.asarray(group, dtype=float).reshape(-1, 2)
     array = array[np.isfinite(array).all(axis=1)]
-    return array[:: 1 + len(array) // MOST_VERTICES].tolist()
+    return array[:: 1 + len(array) // MAX_VERTICES].tolist()
 
 
 mpl.rcParams["figure.hooks"] = [*mpl.rcParams["figure.hooks"], "lessonkit.drawing:remember"]

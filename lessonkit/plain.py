@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-MOST_ITEMS = 200_000
-DEEPEST = 60
-LONGEST_TEXT = 1_000
+MAX_ITEMS = 200_000
+MAX_DEPTH = 60
+MAX_TEXT_LENGTH = 1_000
 
 
 class NotPlain(Exception):
@@ -18,17 +18,17 @@ class NotPlain(Exception):
 
 def plain(value: Any) -> Any:
     """Copy a value, leaving behind its type and with it any idea of equality that it had."""
-    room = MOST_ITEMS
+    room = MAX_ITEMS
 
     def copy(item: Any, depth: int) -> Any:
         nonlocal room
         room -= 1
-        if room < 0 or depth > DEEPEST:
-            raise NotPlain(f"too big: the limit is {MOST_ITEMS:,} items, nested {DEEPEST} deep")
+        if room < 0 or depth > MAX_DEPTH:
+            raise NotPlain(f"too big: the limit is {MAX_ITEMS:,} items, nested {MAX_DEPTH} deep")
         if item is None or type(item) is float:
             return item
         if isinstance(item, str):
-            return clean_text(item, LONGEST_TEXT)
+            return clean_text(item, MAX_TEXT_LENGTH)
         if isinstance(item, Integral | np.bool_):
             whole = int(item)
             return whole if abs(whole) < 2**63 else math.inf

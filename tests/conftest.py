@@ -6,20 +6,21 @@ import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from grader.judge.notebook import Grader
+from grader.grading.notebook import Grader
+from grader.run.fork_server import ForkServer
 from tests.courses import make_course
 from tests.support import COURSE
 
 
 @pytest.fixture(scope="session")
-def nursery():
-    with COURSE.nursery("if available") as started:
+def fork_server():
+    with ForkServer(COURSE, "if available") as started:
         yield started
 
 
 @pytest.fixture(scope="session")
-def grader_for(nursery):
-    return cache(lambda unit: Grader(COURSE, unit, nursery))
+def grader_for(fork_server):
+    return cache(lambda unit: Grader(COURSE, unit, fork_server))
 
 
 @pytest.fixture(scope="session")

@@ -12,9 +12,9 @@ from click.testing import CliRunner
 
 from grader.cli import workbook as command
 from grader.course.course import Course
-from grader.course.scaffold import copy_course
 from grader.gradebook.database import connect, open_gradebook
 from grader.gradebook.standing import standings
+from grader.operations.init import copy_course
 from grader.run.sandbox import Sandbox
 from tests.support import master_of
 

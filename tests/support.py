@@ -9,7 +9,8 @@ import nbformat
 import pytest
 
 from grader.course.course import Course
-from grader.course.outline import Role
+from grader.notebooks.master import load_masters
+from grader.notebooks.outline import Role
 from grader.simulate.student import answers
 
 ROOT = Path(__file__).parents[1]
@@ -19,7 +20,7 @@ every_unit = pytest.mark.parametrize("unit", UNITS)
 
 
 def master_of(unit):
-    (master,) = COURSE.masters(unit)
+    (master,) = load_masters(COURSE, unit)
     return master
 
 
@@ -46,9 +47,9 @@ def own_tests(unit):
     return import_module(f"tests.units.test_{topic(unit)}")
 
 
-def answered(unit, student_id="ada", deeds=None):
-    """A simulated student's answers: right, but for the parts in `deeds`."""
-    return answers(master_of(unit), student_id, lambda part: (deeds or {}).get(part, "right"))
+def answered(unit, student_id="ada", behaviours=None):
+    """A simulated student's answers: right, but for the parts in `behaviours`."""
+    return answers(master_of(unit), student_id, lambda part: (behaviours or {}).get(part, "right"))
 
 
 def verdicts_of(unit, graded):

@@ -20,7 +20,7 @@ DECLARED = {
 
 
 def test_the_import_rules_hold():
-    assert "3 kept, 0 broken" in program(ROOT, "lint-imports", "--no-cache")
+    assert "4 kept, 0 broken" in program(ROOT, "lint-imports", "--no-cache")
 
 
 def test_the_grader_names_no_unit():

@@ -1,3 +1,1 @@
 """From a download or the exchange to submitted/."""
-
-RECEIPT_FILE = ".receipt.json"

@@ -5,20 +5,20 @@ import io
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from grader.collect.entries import ATTEMPT_LIMIT, DOWNLOAD_LIMIT, MB, Entry, Refused, in_zip
-from grader.collect.receipt import Receipt
-from grader.course.files import DEEPEST_FOLDER
-from grader.judge.submission import EXCHANGE_FILES, TIMESTAMP_FILE
+from grader.collect.archives import ATTEMPT_LIMIT, DOWNLOAD_LIMIT, MB, ArchiveFile, Refused, in_zip
+from grader.course.files import MAX_FOLDER_DEPTH
+from grader.course.layout import EXCHANGE_FILES, TIMESTAMP_FILE
+from grader.course.receipt import Receipt
 
 EXCHANGE, FOLDER = "exchange", "folder"
-LONGEST_PATH = 600
+MAX_PATH_LENGTH = 600
 Files = dict[str, bytes]
 
 
 @dataclass
 class Attempt:
     receipt: Receipt
-    entries: list[Entry]
+    entries: list[ArchiveFile]
     # What the instructor should be told about its files.
     notes: list[str] = field(default_factory=list)
 
@@ -76,7 +76,7 @@ class Unpacker:
         return [(self._notebook_names[0] if n in notebooks else n, data) for n, data in found]
 
 
-def without_wrapper(entries: list[Entry]) -> list[Entry]:
+def without_wrapper(entries: list[ArchiveFile]) -> list[ArchiveFile]:
     """The entries without the one folder, if there is one, that holds them all."""
     tops = {entry.path.partition("/")[:2] for entry in entries}
     if len(tops) != 1 or not tops.pop()[1]:
@@ -94,7 +94,7 @@ def _laid_out(found: list[tuple[str, bytes]]) -> Files:
     paths = [PurePosixPath(name) for name, _ in found]
     paths = [
         PurePosixPath(path.name)
-        if len(path.parts) > DEEPEST_FOLDER or len(str(path).encode()) > LONGEST_PATH
+        if len(path.parts) > MAX_FOLDER_DEPTH or len(str(path).encode()) > MAX_PATH_LENGTH
         else path
         for path in paths
     ]

@@ -9,18 +9,18 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from grader.collect.archives import Refused
 from grader.collect.attempt import FOLDER, Attempt, Unpacker
-from grader.collect.entries import Refused
-from grader.collect.filing import Cabinet, Outcome
 from grader.collect.matching import Owner, owners
 from grader.collect.sources import from_one_student
+from grader.collect.store import StoreAction, SubmissionStore
 from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook.database import schedule_of
 from grader.gradebook.people import People, is_safe_id, save_aliases
 from grader.gradebook.tables import ALIASES
 from grader.gradebook.writer import ENROL
-from grader.lms.sheets import SYSTEMS
+from grader.lms.rosters import SYSTEMS
 from grader.wording import counted
 
 
@@ -28,9 +28,9 @@ class Collection:
     def __init__(self, course: Course, database: Connection, unit: str) -> None:
         self._course, self._database, self._unit = course, database, unit
         self.people = People(course, database)
-        self._cabinet = Cabinet(course, unit)
+        self._store = SubmissionStore(course, unit)
         self._unpacker = Unpacker([path.name for path in course.master_files(unit)])
-        self._outcomes: dict[str, list[Outcome]] = defaultdict(list)
+        self._outcomes: dict[str, list[StoreAction]] = defaultdict(list)
         self._routes: set[str] = set()
         self._remarks: list[str] = []
         self._untimed: set[str] = set()
@@ -57,7 +57,7 @@ class Collection:
                 self._file(student, attempt, files, insist)
             else:
                 self._unmatched += 1
-                place = self._cabinet.set_aside(attempt, files).relative_to(self._course.root)
+                place = self._store.set_aside(attempt, files).relative_to(self._course.root)
                 self._remarks.append(f"Unmatched: “{place}”: {owner.why_nobody}.")
             self._remarks += [f"{student or receipt.label}: {note}." for note in attempt.notes]
         # So that a student who has only handed in can be given an extension.
@@ -87,24 +87,24 @@ class Collection:
         receipt = attempt.receipt
         if self._outcomes[student] and not (receipt.time or receipt.order):
             attempt.notes.append("there are two attempts and no time; see attempts/ for the other")
-        self._outcomes[student].append(self._cabinet.file(student, attempt, files, insist))
-        self._cabinet.clear_aside(receipt)
+        self._outcomes[student].append(self._store.file(student, attempt, files, insist))
+        self._store.clear_aside(receipt)
         if receipt.route == FOLDER and not receipt.time:
             self._untimed.add(student)
 
     @cached_property
     def _filed_by_hand(self) -> dict[tuple[str, str, int], str]:
         students = self._course.submitters(self._unit)
-        current = {student: self._cabinet.current(student) for student in students}
+        current = {student: self._store.current(student) for student in students}
         return {receipt.identity: student for student, receipt in current.items() if receipt}
 
     def summary(self) -> Iterator[str]:
         """It ends with an error if any work was refused, or none was anybody's."""
-        tally = Counter(min(each, key=list(Outcome).index) for each in self._outcomes.values())
-        counts = [f"{tally[each]} {each}" for each in Outcome if tally[each]] or ["no work"]
+        tally = Counter(min(each, key=list(StoreAction).index) for each in self._outcomes.values())
+        counts = [f"{tally[each]} {each}" for each in StoreAction if tally[each]] or ["no work"]
         route = " and ".join(sorted(self._routes)) or "exchange"
         yield f"{self._unit} ({route}): {', '.join(counts)}."
-        if earlier := sum(each.count(Outcome.EARLIER) for each in self._outcomes.values()):
+        if earlier := sum(each.count(StoreAction.EARLIER) for each in self._outcomes.values()):
             yield f"  Kept in attempts/: {counted(earlier, 'earlier attempt')}."
         if self._untimed and schedule_of(self._database, self._unit).due:
             yield f"  No time is known for {counted(len(self._untimed), 'student')}, so no penalty."

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from grader.collect.attempt import EXCHANGE, FOLDER
-from grader.collect.receipt import Receipt
+from grader.course.receipt import Receipt
 from grader.gradebook.people import People, is_safe_id, name_key
 from grader.lms.blackboard import Blackboard
 

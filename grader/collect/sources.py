@@ -8,25 +8,25 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from nbgrader.utils import parse_utc
-
+from grader.collect.archives import ATTEMPT_LIMIT, ArchiveFile, Refused, in_folder
 from grader.collect.attempt import EXCHANGE, FOLDER, Attempt, without_wrapper
-from grader.collect.entries import ATTEMPT_LIMIT, Entry, Refused, in_folder, safe_path
-from grader.collect.receipt import Receipt, receipt_in
 from grader.course.course import Course
-from grader.deadlines.policy import Deadlines
+from grader.course.deadlines import Deadlines
+from grader.course.files import safe_path
+from grader.course.layout import TIMESTAMP_FILE
+from grader.course.receipt import MAX_TIMESTAMP_LENGTH, Receipt, parse_timestamp, receipt_in
 from grader.errors import WorkbookError
 from grader.gradebook.people import People
-from grader.judge.submission import TIMESTAMP_FILE
 from grader.lms.base import Lms
-from grader.lms.sheets import SYSTEMS, sheet_for
+from grader.lms.rosters import SYSTEMS, roster_for
 
-LONGEST_TIMESTAMP = 100
 # Brightspace adds a page that lists the download.
 INDEX_PAGE = "index.html"
 
 
-def from_download(course: Course, unit: str, entries: list[Entry], people: People) -> list[Attempt]:
+def from_download(
+    course: Course, unit: str, entries: list[ArchiveFile], people: People
+) -> list[Attempt]:
     entries = [entry for entry in entries if entry.path != INDEX_PAGE]
     if not entries:
         raise WorkbookError("That download holds no files. Download the submissions again.")
@@ -41,7 +41,9 @@ def from_download(course: Course, unit: str, entries: list[Entry], people: Peopl
     return _from_folders(unit, entries, people)
 
 
-def _from_lms(course: Course, lms: Lms, named: list[tuple[Entry, re.Match[str]]]) -> list[Attempt]:
+def _from_lms(
+    course: Course, lms: Lms, named: list[tuple[ArchiveFile, re.Match[str]]]
+) -> list[Attempt]:
     groups = defaultdict(list)
     for entry, match in named:
         groups[match["attempt"]].append((entry, match))
@@ -51,8 +53,8 @@ def _from_lms(course: Course, lms: Lms, named: list[tuple[Entry, re.Match[str]]]
         for group in groups.values()
     ]
     participants = set(filter(None, (match.groupdict().get("participant") for match in chief)))
-    sheet = sheet_for(course, lms, participants) if participants else None
-    receipts = lms.receipts(chief, sheet, Deadlines.of(course))
+    roster = roster_for(course, lms, participants) if participants else None
+    receipts = lms.receipts(chief, roster, Deadlines.of(course))
     return [
         Attempt(receipt, [replace(entry, path=_own_name(match)) for entry, match in group])
         for receipt, group in zip(receipts, groups.values(), strict=True)
@@ -64,7 +66,7 @@ def _own_name(match: re.Match[str]) -> str:
     return safe_path(match["file"] or "").lstrip(".") or "receipt.txt"
 
 
-def _from_folders(unit: str, entries: list[Entry], people: People) -> list[Attempt]:
+def _from_folders(unit: str, entries: list[ArchiveFile], people: People) -> list[Attempt]:
     """A folder for each student, or files whose names start with an id."""
     inner = without_wrapper(entries)
     if inner is not entries and not people.known_as(_top(entries[0])):
@@ -100,7 +102,7 @@ def _ids_in(file_name: str, unit: str, people: People) -> list[str]:
 def from_one_student(source: Path) -> Attempt:
     """A file, or a folder such as one in unmatched/ or attempts/."""
     if not source.is_dir():
-        entry = Entry(safe_path(source.name), source.stat().st_size, source.read_bytes)
+        entry = ArchiveFile(safe_path(source.name), source.stat().st_size, source.read_bytes)
         return Attempt(Receipt(FOLDER, entry.path), [entry])
     try:
         entries = in_folder(source, ATTEMPT_LIMIT)
@@ -123,7 +125,7 @@ def from_exchange(course: Course, unit: str) -> list[Attempt]:
     for folder in sorted(inbound.glob(f"*+{glob.escape(unit)}+*")):
         student, _, rest = folder.name.partition(f"+{unit}+")
         # The time may hold a plus sign; the random ending that follows it holds none.
-        time = _time(rest.rpartition("+")[0]) or _time(rest)
+        time = parse_timestamp(rest.rpartition("+")[0]) or parse_timestamp(rest)
         attempt = Attempt(Receipt(EXCHANGE, safe_path(folder.name), ids=[student], time=time), [])
         attempt.receipt.doubt = "its time in the exchange cannot be read, so it may be late"
         try:
@@ -139,29 +141,16 @@ def from_exchange(course: Course, unit: str) -> list[Attempt]:
     return attempts
 
 
-def _time_in(entries: list[Entry]) -> datetime | None:
+def _time_in(entries: list[ArchiveFile]) -> datetime | None:
     for entry in entries:
-        if entry.path == TIMESTAMP_FILE and entry.read and entry.size <= LONGEST_TIMESTAMP:
-            return _time(entry.read().decode(errors="replace"))
+        if entry.path == TIMESTAMP_FILE and entry.read and entry.size <= MAX_TIMESTAMP_LENGTH:
+            return parse_timestamp(entry.read().decode(errors="replace"))
     return None
 
 
-def time_of(folder: Path) -> datetime | None:
-    """When the work in a folder of submitted/ was handed in."""
-    stamp = folder / TIMESTAMP_FILE
-    return _time(stamp.read_text(errors="replace")[:LONGEST_TIMESTAMP]) if stamp.is_file() else None
-
-
-def _time(text: str) -> datetime | None:
-    try:
-        return parse_utc(text.strip())
-    except (ValueError, OverflowError, TypeError):
-        return None
-
-
-def _top(entry: Entry) -> str:
+def _top(entry: ArchiveFile) -> str:
     return entry.path.partition("/")[0]
 
 
-def _bare(entry: Entry) -> Entry:
+def _bare(entry: ArchiveFile) -> ArchiveFile:
     return replace(entry, path=entry.path.rpartition("/")[2])

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import click
 
-from grader.commands import here, units_argument, with_progress
+from grader.commands import current_course, say, units_argument
+from grader.progress import with_progress
 
 
 @click.command()
 @click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
 def init(directory: Path) -> None:
     """Copy the course into DIR, for you to own and edit."""
-    from grader.course.scaffold import copy_course
+    from grader.operations.init import copy_course
 
     copy_course(directory)
     click.echo(f"The course is in {directory}. Go there and run `workbook release`.")
@@ -26,7 +27,7 @@ def lab(options: tuple[str, ...]) -> None:
 
     OPTIONS go on to JupyterLab.
     """
-    root = str(here().root)
+    root = str(current_course().root)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
     os.execv(
         sys.executable,
@@ -42,17 +43,10 @@ def release(units: tuple[str, ...]) -> None:
     A unit is refused if its solution does not earn everything, its blank earns anything, or it
     would give an answer away. Its last release then stays as it was.
     """
-    course = here()
-    chosen = course.units(units)
-    # Only the course's own solutions run here, so a machine with no sandbox can release.
-    with course.locked(), course.nursery("if available") as nursery:
-        from grader.release.publish import release
+    course = current_course()
+    from grader.operations.release import release
 
-        handouts = [
-            release(course, u, nursery) for u in with_progress(chosen, len(chosen), "Releasing")
-        ]
-    for handout in handouts:
-        click.echo(f"Released {handout.stem}: give students {handout.relative_to(course.root)}")
+    say(release(course, course.units(units)))
 
 
 @click.command()
@@ -61,7 +55,7 @@ def release(units: tuple[str, ...]) -> None:
 @click.option("--seed", default=0, show_default=True)
 def simulate(unit: str, students: int, seed: int) -> None:
     """Fill submitted/ with a simulated class."""
-    course = here()
+    course = current_course()
     (unit,) = course.units([unit])
     from grader.simulate.cohort import simulate
 

@@ -7,11 +7,9 @@ from pathlib import Path
 
 import click
 
-from grader.commands import here
-from grader.commands.grading import grade_units
-from grader.commands.shared import working_on
+from grader.commands import current_course, say
 
-LEAST_WEEKS = 4
+MIN_WEEKS = 4
 
 
 @click.command()
@@ -25,6 +23,7 @@ def demo(directory: Path | None, units: tuple[str, ...], students: int) -> None:
     replaced.
     """
     from grader.demo.scratch import scratch_course
+    from grader.operations.grade import grade
 
     root = scratch_course(directory, units)
     click.echo(f"A scratch course for {students} simulated students is in {root}")
@@ -32,9 +31,9 @@ def demo(directory: Path | None, units: tuple[str, ...], students: int) -> None:
         _run("release")
         _hand_in(students)
         _announce("grade")
-        course = here()
+        course = current_course()
         # The simulated students' code is our own, so a machine with no sandbox can run it.
-        grade_units(course, course.units(), confinement="if available")
+        say(grade(course, course.units(), confinement="if available"))
         _mark(students)
         _run("feedback")
         _run("export")
@@ -49,22 +48,23 @@ def demo(directory: Path | None, units: tuple[str, ...], students: int) -> None:
 
 
 def _hand_in(size: int) -> None:
-    from grader.deadlines.policy import now
+    from grader.course.deadlines import now
     from grader.demo.cohort import simulated_class
     from grader.demo.downloads import write_download, write_gradebook
+    from grader.notebooks.master import load_masters
     from grader.report.questions import points_by_cell
 
-    course, students = here(), simulated_class(size)
+    course, students = current_course(), simulated_class(size)
     units, gradebook = course.units(), Path("downloads/grades.csv")
-    full_marks = {unit: sum(points_by_cell(course.masters(unit)).values()) for unit in units}
+    full_marks = {unit: sum(points_by_cell(load_masters(course, unit)).values()) for unit in units}
     write_gradebook(gradebook, students, full_marks)
     _run("roster", str(gradebook))
     for week, unit in enumerate(units):
         due = now().replace(hour=17, minute=0) - timedelta(weeks=len(units) - week)
         download = gradebook.with_name(f"{unit}.zip")
         # One student stops handing in near the end of a term that is long enough to show it.
-        absent = int(week >= max(len(units) - 2, LEAST_WEEKS))
-        write_download(download, course.masters(unit), students, due, absent)
+        absent = int(week >= max(len(units) - 2, MIN_WEEKS))
+        write_download(download, load_masters(course, unit), students, due, absent)
         _run("due", unit, f"{due:%Y-%m-%d}", f"{due:%H:%M}")
         _run("collect", unit, str(download))
 
@@ -72,8 +72,9 @@ def _hand_in(size: int) -> None:
 def _mark(size: int) -> None:
     from grader.demo.cohort import simulated_class
     from grader.demo.marker import mark_by_simulation
+    from grader.gradebook.database import editing
 
-    with working_on(here()) as database:
+    with editing(current_course()) as database:
         marked = mark_by_simulation(database, simulated_class(size))
     click.echo(f"\n{marked} written answers are given simulated hand marks, in place of yours.")
 
@@ -81,17 +82,19 @@ def _mark(size: int) -> None:
 def _summarise() -> None:
     from statistics import median
 
+    from grader.gradebook.database import editing
     from grader.gradebook.standing import standings
+    from grader.notebooks.master import load_masters
     from grader.report.questions import points_by_cell
 
-    course = here()
+    course = current_course()
     width = max(map(len, course.units()))
     click.secho(f"\n{'Unit':{width}}  Graded  Lowest  Median  Highest  Out of", bold=True)
-    with working_on(course) as database:
+    with editing(course) as database:
         for unit in course.units():
             everyone = standings(course, database, unit).values()
             marks = [each.final for each in everyone if each.final is not None]
-            out_of = sum(points_by_cell(course.masters(unit)).values())
+            out_of = sum(points_by_cell(load_masters(course, unit)).values())
             spread = f"{min(marks):8.1f}{median(marks):8.1f}{max(marks):9.1f}"
             click.echo(f"{unit:{width}}{len(marks):8}{spread}{out_of:8g}")
 

@@ -1,1 +1,1 @@
-"""A course folder, its settings and its masters."""
+"""A course folder: its layout, its settings and its content."""

@@ -1,34 +1,29 @@
 """A course folder. This module imports nothing slow, so that commands start at once."""
 
-import json
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from traitlets import TraitError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
+from grader.course import layout
+from grader.course.layout import CONFIG_FILE
 from grader.course.limits import Limits
 from grader.errors import WorkbookError
 
-if TYPE_CHECKING:
-    from grader.course.master import Master
-    from grader.run.nursery import Confinement, Nursery
-
-CONFIG_FILE = "nbgrader_config.py"
 LOCK_WAIT_SECONDS = 600
-SLOW_IMPORT = re.compile(r"(?:from|import) ((?:sklearn|scipy|pandas|lessonkit)[\w.]*)")
 
 
 class Course:
     def __init__(self, root: Path, config: Config) -> None:
         self.root, self.config = root, config
-        self._masters: dict[str, list[Master]] = {}
+        # What has been read from the course, so that one command reads it once.
+        self.cache: dict[Any, Any] = {}
 
     @classmethod
     def open(cls, root: Path) -> "Course":
@@ -41,14 +36,14 @@ class Course:
         try:
             return cls(root, PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config())
         except Exception as error:
-            raise WorkbookError(f"Mend {CONFIG_FILE}, which fails with {error!r}.") from error
+            raise WorkbookError(f"Fix {CONFIG_FILE}, which fails with {error!r}.") from error
 
     @cached_property
     def limits(self) -> Limits:
         try:
             return Limits(config=self.config)
         except TraitError as error:
-            raise WorkbookError(f"Mend the limits in {CONFIG_FILE}: {error}") from error
+            raise WorkbookError(f"Fix the limits in {CONFIG_FILE}: {error}") from error
 
     @property
     def id(self) -> str:
@@ -56,7 +51,7 @@ class Course:
 
     @property
     def gradebook_file(self) -> Path:
-        return self.root / "gradebook.db"
+        return self.root / layout.GRADEBOOK_FILE
 
     def units(self, wanted: Sequence[str] = ()) -> list[str]:
         """The units named, each in full or by a start such as "04"; all of them if none is."""
@@ -72,13 +67,13 @@ class Course:
         return list(dict.fromkeys(found)) or known
 
     def source(self, unit: str) -> Path:
-        return self.root / "source" / unit
+        return self.root / layout.SOURCE / unit
 
     def master_files(self, unit: str) -> list[Path]:
         return sorted(self.source(unit).glob("*.ipynb"))
 
     def lesson(self, unit: str) -> Path:
-        return self.root / "course" / "lessons" / f"{unit}.ipynb"
+        return self.root / layout.LESSONS / f"{unit}.ipynb"
 
     def folder(self, stage: str, student: str, unit: str) -> Path:
         """A student's folder at a stage: "submitted", "autograded" or "feedback"."""
@@ -87,38 +82,29 @@ class Course:
     def submitters(self, unit: str) -> list[str]:
         return sorted(p.parent.name for p in self.root.glob(f"submitted/*/{unit}") if p.is_dir())
 
-    def masters(self, unit: str) -> list["Master"]:
-        from grader.course.master import Master
+    def collected(self, units: list[str]) -> list[str]:
+        """Those of the units that have submissions. There must be one."""
+        if found := list(filter(self.submitters, units)):
+            return found
+        raise WorkbookError("There is no work in submitted/. Run `workbook collect` first.")
 
-        if unit not in self._masters:
-            self._masters[unit] = [Master(path, self.config) for path in self.master_files(unit)]
-        return self._masters[unit]
+    def unmatched(self, unit: str) -> Path:
+        return self.root / layout.UNMATCHED / unit
 
-    def nursery(self, confinement: "Confinement" = "required") -> "Nursery":
-        from grader.run.nursery import Nursery
+    def activate(self) -> None:
+        """Make this course's solutions_lib and lessonkit content the ones that are imported."""
+        from lessonkit.content import find_content
 
-        return Nursery(self.root, "none" if self.limits.trust_submissions else confinement)
-
-    def libraries(self, unit: str) -> set[str]:
-        """The slow modules that a unit's students will import, to be loaded before they fork."""
-        sources = []
-        for path in self.master_files(unit):
-            try:
-                sources += [
-                    "".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]
-                ]
-            except (ValueError, LookupError, TypeError):
-                continue  # Loading the master reports it properly.
-        visible = (source for source in sources if "HIDDEN TESTS" not in source)
-        found = {module for source in visible for module in SLOW_IMPORT.findall(source)}
-        return {module for module in found if not module.startswith("lessonkit.explorers")}
+        if str(self.root) not in sys.path[:1]:
+            sys.path.insert(0, str(self.root))
+        find_content()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Take the one turn at changing this course, waiting for whoever has it."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.root / ".grading.lock", is_singleton=True)
+        lock = FileLock(self.root / layout.LOCK_FILE, is_singleton=True)
         try:
             try:
                 lock.acquire(timeout=0)

@@ -3,14 +3,14 @@
 import random
 from dataclasses import dataclass
 
-from grader.course.master import Master
-from grader.course.outline import Cell, Role
+from grader.notebooks.master import Master
+from grader.notebooks.outline import Cell, Role
 from grader.scheme.answers import Answer
 from grader.scheme.choices import Choice
 from grader.scheme.part import KnownMistake, Part
 from grader.scheme.sheet import ID_NAME
 from grader.simulate.cohort import simulated_id
-from grader.simulate.student import WRITTEN, Deed, answers
+from grader.simulate.student import WRITTEN, Behaviour, answers
 
 WEAKEST, STRONGEST = 0.3, 0.98
 MISTAKEN_SHARE = 0.45
@@ -36,7 +36,7 @@ def simulated_class(size: int) -> list[Simulated]:
     ]
 
 
-class Plants:
+class PlantedFaults:
     """What the report should find in one notebook. They are chosen from any master alike."""
 
     def __init__(self, master: Master, students: list[Simulated]) -> None:
@@ -54,7 +54,9 @@ class Plants:
     def answers_of(self, student: Simulated) -> dict[str, str]:
         author = self.copied if student is self.copier else student
         chance = random.Random(f"{author.id}/{self._master.name}")
-        sources = answers(self._master, author.id, lambda part: self._deed(part, author, chance))
+        sources = answers(
+            self._master, author.id, lambda part: self._behaviour(part, author, chance)
+        )
         for cell in self._master.cells:
             if cell.role is Role.WRITTEN:
                 sources[cell.grade_id] = WRITTEN.format(student.number)
@@ -62,7 +64,7 @@ class Plants:
                 sources[cell.grade_id] = f"# Simulated\n{cell.solution}"
         return sources | {ID_NAME: f"{ID_NAME} = {student.id!r}"}
 
-    def _deed(self, part: Part, student: Simulated, chance: random.Random) -> Deed:
+    def _behaviour(self, part: Part, student: Simulated, chance: random.Random) -> Behaviour:
         bad = self.bad_question and self.bad_question.question
         if bad and part in bad.parts:
             # It misleads those who know the most.

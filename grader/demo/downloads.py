@@ -6,10 +6,10 @@ import zipfile
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from grader.course.master import Master
-from grader.demo.cohort import Plants, Simulated
+from grader.demo.cohort import PlantedFaults, Simulated
 from grader.lms.brightspace import END_OF_LINE
-from grader.lms.table import write_table
+from grader.lms.spreadsheet import write_table
+from grader.notebooks.master import Master
 
 FIRST_NAME = "Simulated"
 ASSIGNMENT_NUMBER = 9001
@@ -42,9 +42,9 @@ def write_download(
             archive.writestr(f"{who} - {when}/{master.name}.ipynb", content)
 
         for master in masters:
-            plants = Plants(master, students)
+            planted = PlantedFaults(master, students)
             for student, time in times.items():
-                add(student, time, master, plants.answers_of(student))
+                add(student, time, master, planted.answers_of(student))
             add(present[-2], times[present[-2]] - timedelta(days=1), master, {})
 
 

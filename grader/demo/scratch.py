@@ -8,15 +8,16 @@ from pathlib import Path
 from traitlets.config import Config
 
 from grader.course.course import Course
-from grader.course.scaffold import content_folder, copy_course
+from grader.course.layout import supplied_course
 from grader.errors import WorkbookError
+from grader.operations.init import copy_course
 
 MARKER = ".made-by-workbook-demo"
 
 
 def scratch_course(directory: Path | None, wanted: Sequence[str]) -> Path:
     """It replaces a folder only if an earlier demo made it."""
-    units = Course(content_folder(), Config()).units(wanted)
+    units = Course(supplied_course(), Config()).units(wanted)
     root = (directory or Path(tempfile.mkdtemp(prefix="workbook-demo-"))).resolve()
     if (root / MARKER).is_file():
         if Path.cwd().is_relative_to(root):

@@ -1,3 +1,1 @@
 """Grades as files. Only a final mark is ever written as one."""
-
-EXPORTS = "exports"

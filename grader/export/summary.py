@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import Connection
 
 from grader.course.course import Course
-from grader.export import EXPORTS
+from grader.course.layout import EXPORTS
 from grader.gradebook.people import People
 from grader.gradebook.standing import Standing, Status, out_of_date, standings
-from grader.lms.table import Cell, write_table
+from grader.lms.spreadsheet import CellValue, write_table
 from grader.wording import counted
 
 GRADES_FILE = f"{EXPORTS}/grades.csv"
@@ -24,7 +24,7 @@ def export_summary(course: Course, database: Connection, units: list[str]) -> It
         warnings += out_of_date(course, unit, everyone)
         for standing in everyone:
             marks.setdefault(standing.student, {})[unit] = standing.final, standing.status
-    rows: list[list[Cell]] = [
+    rows: list[list[CellValue]] = [
         ["id", "last_name", "first_name", "email", *units, "total", *(f"{u} status" for u in units)]
     ]
     for student in sorted(marks):

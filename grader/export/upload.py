@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
-from grader.collect.receipt import Receipt, receipt_in
 from grader.course.course import Course
+from grader.course.layout import EXPORTS
+from grader.course.receipt import Receipt, receipt_in
 from grader.errors import WorkbookError
-from grader.export import EXPORTS
 from grader.export.summary import not_final
 from grader.gradebook.database import schedule_of
-from grader.gradebook.people import People, squashed
+from grader.gradebook.people import People
 from grader.gradebook.standing import Standing, out_of_date, standings
 from grader.gradebook.tables import LMS_COLUMNS, rows_for, upsert
-from grader.lms.base import Grade, GradeColumn, Lms
+from grader.lms.base import GradeColumn, GradeRow, Lms
 from grader.lms.enrol import enrolled_as
-from grader.lms.sheets import sheet_for
-from grader.lms.table import Row, Table, figure, write_table
-from grader.wording import counted, some_of
+from grader.lms.rosters import roster_for
+from grader.lms.spreadsheet import Row, Spreadsheet, figure, write_table
+from grader.wording import counted, some_of, squashed
 
 EXCUSED = {"ex", "exempt"}
 
@@ -29,18 +29,18 @@ def export_upload(
     everyone = standings(course, database, unit)
     arrivals = (receipt_in(course.folder("submitted", student, unit)) for student in everyone)
     receipts = [receipt for receipt in arrivals if receipt and receipt.route == lms.name]
-    sheet = sheet_for(course, lms, {receipt.lms_id for receipt in receipts} - {""})
-    if not sheet:
-        which = f"worksheet for {unit}" if lms.sheet_per_assignment else "gradebook"
+    roster = roster_for(course, lms, {receipt.lms_id for receipt in receipts} - {""})
+    if not roster:
+        which = f"worksheet for {unit}" if lms.roster_per_assignment else "gradebook"
         raise WorkbookError(f"Give {lms.name.capitalize()}'s {which} to `workbook roster` first.")
     ours = schedule_of(database, unit).full_marks
-    column = _column(database, unit, lms, sheet, title, receipts, ours)
+    column = _column(database, unit, lms, roster, title, receipts, ours)
     scale = column.full_marks(ours) / ours if ours else 1
-    rows = _rows_by_student(lms, sheet, People(course, database))
+    rows = _rows_by_student(lms, roster, People(course, database))
     final = {student: each.final for student, each in everyone.items() if each.final is not None}
     excused = [s for s in final if s in rows and rows[s][column.header].casefold() in EXCUSED]
     grades = [
-        Grade(
+        GradeRow(
             rows[student], column.spell(round(score * scale, 2)), _comment(everyone[student], ours)
         )
         for student, score in final.items()
@@ -48,12 +48,12 @@ def export_upload(
     ]
     name = f"{EXPORTS}/{unit}-{lms.name}.csv"
     if grades:
-        write_table(course.root / name, lms.upload(sheet, column, grades))
+        write_table(course.root / name, lms.upload(roster, column, grades))
         yield f"{name}: {counted(len(grades), 'grade')}, for {lms.how_to_upload_grades}."
-        if column.header not in sheet.headers:
+        if column.header not in roster.headers:
             yield f"  It makes a new column out of {ours:g}. To fill one of yours, use --column."
-        if lms.sheet_per_assignment and not receipts:
-            yield f"  It fits only the assignment of the latest worksheet, {sheet.path.name}."
+        if lms.roster_per_assignment and not receipts:
+            yield f"  It fits only the assignment of the latest worksheet, {roster.path.name}."
         yield from out_of_date(course, unit, everyone.values())
         if scale != 1:
             yield f"  Scaled from {ours:g} to the {column.maximum} of “{column.title}”."
@@ -63,14 +63,14 @@ def export_upload(
     for why, students in (
         ("as not final (see `workbook status`)", not_final(everyone.values())),
         (f"as excused in {lms.name.capitalize()}", excused),
-        (f"with no row of their own in rosters/{sheet.path.name}", sorted(final.keys() - rows)),
+        (f"with no row of their own in rosters/{roster.path.name}", sorted(final.keys() - rows)),
     ):
         if students:
             yield f"  Left out, {why}: {some_of(students)}."
 
 
-def _rows_by_student(lms: Lms, sheet: Table, people: People) -> dict[str, Row]:
-    claims = [(enrolled_as(person, lms, people), person) for person in lms.people(sheet)]
+def _rows_by_student(lms: Lms, roster: Spreadsheet, people: People) -> dict[str, Row]:
+    claims = [(enrolled_as(person, lms, people), person) for person in lms.people(roster)]
     accounts = {
         (min(found), person.lms_id): person.row for found, person in claims if len(found) == 1
     }
@@ -82,14 +82,14 @@ def _column(
     database: Connection,
     unit: str,
     lms: Lms,
-    sheet: Table,
+    roster: Spreadsheet,
     named: str | None,
     receipts: list[Receipt],
     full_marks: float,
 ) -> GradeColumn:
     """The column that was named, now or before; else the one with the assignment's title."""
-    columns = lms.columns(sheet)
-    if lms.sheet_per_assignment:
+    columns = lms.columns(roster)
+    if lms.roster_per_assignment:
         return columns[0]
     stored = database.execute(rows_for(LMS_COLUMNS, unit).filter_by(lms=lms.name)).first()
     chosen = named or (stored.title if stored else None)

@@ -11,8 +11,8 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
 from grader.course.course import Course
+from grader.course.layout import EXCHANGE_FILES, SECRET_FILE
 from grader.errors import WorkbookError
-from grader.judge.submission import EXCHANGE_FILES, SECRET_FILE
 
 
 def came_through_exchange(folder: Path) -> bool:

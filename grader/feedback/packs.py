@@ -5,13 +5,12 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from grader.collect.entries import safe_path
-from grader.collect.receipt import receipt_in
 from grader.course.course import Course
-from grader.course.files import write_whole
-from grader.export import EXPORTS
+from grader.course.files import atomic_write, safe_path
+from grader.course.layout import EXPORTS
+from grader.course.receipt import receipt_in
 from grader.feedback.exchange import came_through_exchange, return_through_exchange
-from grader.lms.sheets import SYSTEMS
+from grader.lms.rosters import SYSTEMS
 from grader.wording import counted, some_of
 
 
@@ -29,7 +28,7 @@ def send_back(course: Course, unit: str, students: Iterable[str], hold: bool) ->
     for name, lms in SYSTEMS.items():
         pack = f"{EXPORTS}/{unit}-{name}-feedback.zip"
         if name in prefixes:
-            write_whole(course.root / pack, _zipped(course, unit, prefixes[name]))
+            atomic_write(course.root / pack, _zipped(course, unit, prefixes[name]))
             yield f"{pack} is for {lms.how_to_upload_feedback}."
         else:
             (course.root / pack).unlink(missing_ok=True)

@@ -9,20 +9,20 @@ from typing import Any
 from jinja2 import Template
 
 from grader.course.course import Course
-from grader.course.master import Master
-from grader.course.outline import Cell, Role
 from grader.gradebook.standing import Standing, Status
-from grader.judge.autograded import ADDED
+from grader.grading.autograded import ADDED
 from grader.markup import as_html
+from grader.notebooks.master import Master
+from grader.notebooks.outline import Cell, Role
+from grader.results import SIGNS, Verdict
 from grader.scheme.question import walk
 from grader.templates import page_template
-from grader.verdicts import SIGNS, Verdict
 
 HINTS = re.compile(r"<details>.*</details>", re.S)
 
 
 @dataclass
-class Entry:
+class PageQuestion:
     """A question on the page."""
 
     title: str
@@ -56,7 +56,9 @@ def feedback_page(
     )
 
 
-def _entries(master: Master, standing: Standing, nodes: list[Any], solutions: bool) -> list[Entry]:
+def _entries(
+    master: Master, standing: Standing, nodes: list[Any], solutions: bool
+) -> list[PageQuestion]:
     assert standing.result
     marks = standing.result.marks.get(master.name, {})
     worked = _worked_solutions(master, standing.result.typed_id) if solutions else {}
@@ -79,7 +81,7 @@ def _entries(master: Master, standing: Standing, nodes: list[Any], solutions: bo
             continue
         about = [(master.name, each.grade_id) for each in dict.fromkeys([*cell.answers, cell])]
         entries.append(
-            Entry(
+            PageQuestion(
                 cell.title or cell.grade_id,
                 _prompt((cell.answers or [cell])[0]),
                 cell.points,

@@ -4,10 +4,11 @@ import shutil
 from collections.abc import Iterable, Iterator
 
 from grader.course.course import Course
-from grader.course.files import write_whole
+from grader.course.files import atomic_write
+from grader.course.layout import EXCHANGE_FILES
 from grader.feedback.page import feedback_page
 from grader.gradebook.standing import Standing, Status
-from grader.judge.submission import EXCHANGE_FILES
+from grader.notebooks.master import load_masters
 
 
 def write_pages(
@@ -19,14 +20,14 @@ def write_pages(
         if standing.status in (Status.MISSING, Status.UNGRADED):
             shutil.rmtree(folder, ignore_errors=True)
             continue
-        for master in course.masters(unit):
+        for master in load_masters(course, unit):
             page = feedback_page(course, master, standing, solutions)
-            write_whole(folder / f"{master.name}.html", page.encode())
+            atomic_write(folder / f"{master.name}.html", page.encode())
         # From submitted/, so that a student whose work is unreadable can also be told why.
         for name in EXCHANGE_FILES:
             kept = course.folder("submitted", standing.student, unit) / name
             if kept.is_file() and not kept.is_symlink():
-                write_whole(folder / name, kept.read_bytes())
+                atomic_write(folder / name, kept.read_bytes())
             else:
                 (folder / name).unlink(missing_ok=True)
         yield standing

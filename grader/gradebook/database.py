@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from grader.course.course import Course
-from grader.deadlines.policy import Deadlines
-from grader.deadlines.schedule import Schedule
+from grader.course.deadlines import Deadlines
 from grader.errors import WorkbookError
 from grader.gradebook import BUSY_SECONDS
+from grader.gradebook.schedule import Schedule
 from grader.gradebook.tables import OURS
 
 
@@ -37,6 +37,13 @@ def connect(course: Course) -> Iterator[Connection]:
     with open_gradebook(course) as gradebook, gradebook.engine.connect() as connection:
         connection.info["course"] = course
         yield connection
+
+
+@contextmanager
+def editing(course: Course) -> Iterator[Connection]:
+    """A connection for an operation that changes the course, which takes the course's lock."""
+    with course.locked(), connect(course) as database:
+        yield database
 
 
 def schedule_of(database: Connection, unit: str) -> Schedule:

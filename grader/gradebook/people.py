@@ -11,23 +11,21 @@ from sqlalchemy.dialects.sqlite import insert
 from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook.tables import ALIASES, STUDENTS, TYPED
+from grader.wording import squashed
 from lessonkit.personal import normal_id
 
 # An id becomes a folder, a glob, a spreadsheet cell and a string in Formgrader's scripts.
 SAFE_ID = re.compile(r"\w([\w.@+'-]*\w)?")
-LONGEST_ID = 100
-ID_RULE = f"an id is at most {LONGEST_ID} letters and digits, with only . @ + ' - or _ between them"
+MAX_ID_LENGTH = 100
+ID_RULE = (
+    f"an id is at most {MAX_ID_LENGTH} letters and digits, with only . @ + ' - or _ between them"
+)
 NAME, MAILBOX = "name", "mailbox"
 
 
 def is_safe_id(text: str) -> bool:
     letters = "".join(each for each in text if not unicodedata.category(each).startswith("M"))
-    return len(text.encode(errors="replace")) <= LONGEST_ID and bool(SAFE_ID.fullmatch(letters))
-
-
-def squashed(text: str) -> str:
-    """Text without case, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+    return len(text.encode(errors="replace")) <= MAX_ID_LENGTH and bool(SAFE_ID.fullmatch(letters))
 
 
 def name_key(name: str) -> str:

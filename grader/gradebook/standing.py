@@ -9,10 +9,11 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, select
 
-from grader.collect.receipt import receipt_in
 from grader.course.course import Course
 from grader.course.files import fingerprint
+from grader.course.receipt import receipt_in
 from grader.gradebook.database import schedule_of
+from grader.gradebook.pending import clashes, course_version
 from grader.gradebook.tables import (
     ASSIGNMENTS,
     CELLS,
@@ -25,8 +26,7 @@ from grader.gradebook.tables import (
     SUBMITTED,
     rows_for,
 )
-from grader.judge.pending import clashes, course_version
-from grader.verdicts import Result
+from grader.results import SubmissionResult
 
 # A notebook's name and a grade id.
 CellKey = tuple[str, str]
@@ -46,7 +46,7 @@ class Standing:
     unit: str
     status: Status = Status.MISSING
     reasons: list[str] = field(default_factory=list)
-    result: Result | None = None
+    result: SubmissionResult | None = None
     # Hand marks override automatic ones. None waits for a marker.
     scores: dict[CellKey, float | None] = field(default_factory=dict)
     overridden: set[CellKey] = field(default_factory=set)
@@ -90,19 +90,19 @@ def standings(
     found = {student: Standing(student, unit) for student in sorted({*enrolled, *submitters})}
     # The policy may have been edited, or a date changed in Formgrader, since the last grading.
     schedule = schedule_of(database, unit)
-    schedule.charge(only)
-    database.commit()
+    schedule.read(only)
     _read_marks(database, unit, found, only)
     lateness_matters = schedule.due and schedule.policy.percent_per_day
     graded_work = {}
     for row in database.execute(rows_for(RESULTS, unit, only)):
         if row.student in found:
-            found[row.student].result = msgspec.json.decode(row.result, type=Result)
+            found[row.student].result = msgspec.json.decode(row.result, type=SubmissionResult)
             graded_work[row.student] = row.work
     clashing = {} if only else clashes(course, submitters)
     for student, standing in found.items():
         standing.deadline = schedule.deadline(student)
         standing.days_late = schedule.days_late.get(student, 0)
+        standing.penalty = schedule.penalties.get(student, 0)
         folder = course.folder("submitted", student, unit)
         if student in clashing:
             standing.status, standing.reasons = Status.UNGRADED, [clashing[student]]
@@ -110,9 +110,10 @@ def standings(
             standing.status = Status.UNGRADED
             standing.reasons = ["the work is new or has changed; run `workbook grade`"]
         elif standing.result:
-            if lateness_matters and not standing.result.timestamp:
-                receipt = receipt_in(folder)
-                standing.reasons += [receipt.doubt] if receipt and receipt.doubt else []
+            receipt = receipt_in(folder)
+            if receipt and receipt.doubt and lateness_matters and not standing.result.timestamp:
+                standing.reasons.append(receipt.doubt)
+            standing.reasons += receipt.flags if receipt else []
             _settle(standing, standing.result)
     return found
 
@@ -125,7 +126,7 @@ def out_of_date(course: Course, unit: str, everyone: Iterable[Standing]) -> list
     return [f"  The course has changed since {unit} was graded; `workbook grade` may move marks."]
 
 
-def _settle(standing: Standing, result: Result) -> None:
+def _settle(standing: Standing, result: SubmissionResult) -> None:
     if result.unreadable:
         standing.status, standing.reasons = Status.UNREADABLE, [result.unreadable]
         return
@@ -158,7 +159,6 @@ def _read_marks(
     for row in database.execute(notebooks):
         standing = found.setdefault(row.student_id, Standing(row.student_id, unit))
         standing.formgrader_ids[row.name] = row.id
-        standing.penalty += row.late_submission_penalty or 0
         standing.flagged |= bool(row.flagged)
         owners[row.id] = standing, row.name
 

@@ -8,7 +8,6 @@ import msgspec
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.dialects.sqlite import insert
 
-from grader.course.master import Master
 from grader.errors import WorkbookError
 from grader.gradebook.database import schedule_of
 from grader.gradebook.tables import (
@@ -27,7 +26,8 @@ from grader.gradebook.tables import (
     notebooks_of,
     upsert,
 )
-from grader.verdicts import Mark, Result
+from grader.notebooks.master import Master
+from grader.results import QuestionResult, SubmissionResult
 
 ENROL = insert(STUDENTS).on_conflict_do_nothing()
 SAVE_SUBMISSION = upsert(SUBMISSIONS, ["assignment_id", "student_id"], ["timestamp"]).returning(
@@ -102,18 +102,20 @@ class Writer:
         known = [row.lms_user_id, row.email, (row.email or "").partition("@")[0]] if row else []
         return frozenset(filter(None, [student, *known, *self._aliases[student]]))
 
-    def record(self, result: Result) -> Change:
+    def record(self, result: SubmissionResult) -> Change:
         run = self._database.execute
         # The first write takes the lock, so no marker can save between our reads and our writes.
         run(ENROL, {"id": result.student})
         stored = run(STORED_RESULT, {"unit": result.unit, "student": result.student}).scalar()
-        before = msgspec.json.decode(stored, type=Result) if stored else None
+        before = msgspec.json.decode(stored, type=SubmissionResult) if stored else None
         self._reopened: list[str] = []
         if result.unreadable:
             _clear_marks(self._database, result.unit, result.student)
             # What the hand marks were about, in case the same answers come back.
             for name, marks in before.marks.items() if before else ():
-                result.marks[name] = {key: Mark(None, answer=m.answer) for key, m in marks.items()}
+                result.marks[name] = {
+                    key: QuestionResult(None, answer=m.answer) for key, m in marks.items()
+                }
         else:
             self._save_marks(result, before)
             self._schedule.charge(result.student)
@@ -133,7 +135,7 @@ class Writer:
         totals = (round(sum(marks.values()), 6) if marks else None for marks in (old, new))
         return Change(next(totals), next(totals), moved, self._reopened)
 
-    def _save_marks(self, result: Result, before: Result | None) -> None:
+    def _save_marks(self, result: SubmissionResult, before: SubmissionResult | None) -> None:
         run = self._database.execute
         timestamp = datetime.fromisoformat(result.timestamp) if result.timestamp else None
         submission = {"assignment_id": self._assignment, "student_id": result.student}
@@ -181,7 +183,7 @@ def withdraw(database: Connection, unit: str, student: str) -> None:
     database.commit()
 
 
-def lower_flag(database: Connection, unit: str, student: str) -> None:
+def clear_flag(database: Connection, unit: str, student: str) -> None:
     theirs = SUBMITTED.update().where(SUBMITTED.c.id.in_(notebooks_of(unit, student)))
     database.execute(theirs.values(flagged=False))
 
@@ -192,7 +194,7 @@ def _clear_marks(database: Connection, unit: str, student: str) -> None:
     database.execute(grades.values(auto_score=None, needs_manual_grade=waiting))
 
 
-def _automatic(result: Result | None) -> dict[tuple[str, str], float]:
+def _automatic(result: SubmissionResult | None) -> dict[tuple[str, str], float]:
     notebooks = result.marks.items() if result and not result.unreadable else ()
     return {
         (name, key): mark.score or 0 for name, marks in notebooks for key, mark in marks.items()

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from grader.collect.receipt import Receipt
-from grader.deadlines.policy import Deadlines
+from grader.course.deadlines import Deadlines
+from grader.course.receipt import Receipt
 from grader.lms.plain import Roster
-from grader.lms.table import Row, Table, figure
+from grader.lms.spreadsheet import Row, Spreadsheet, figure
 
 DECIMAL = r"\d+(?:[.,]\d+)?"
 
@@ -30,7 +30,7 @@ class GradeColumn:
 
 
 @dataclass
-class Grade:
+class GradeRow:
     row: Row
     score: str
     comment: str
@@ -39,31 +39,33 @@ class Grade:
 class Lms(Roster, ABC):
     # A path in its download. The groups `attempt` and `file` are the LMS's part and the student's.
     download: re.Pattern[str]
-    # Whether its numbers for students, and so its sheet, belong to a single assignment.
-    sheet_per_assignment = False
+    # Whether its numbers for students, and so its roster, belong to a single assignment.
+    roster_per_assignment = False
     how_to_upload_grades: str
     how_to_upload_feedback: str
 
     @abstractmethod
     def receipts(
-        self, attempts: list[re.Match[str]], sheet: Table | None, policy: Deadlines
+        self, attempts: list[re.Match[str]], roster: Spreadsheet | None, policy: Deadlines
     ) -> Iterator[Receipt]:
         """One for each attempt, in order."""
 
     @abstractmethod
-    def columns(self, sheet: Table) -> list[GradeColumn]: ...
+    def columns(self, roster: Spreadsheet) -> list[GradeColumn]: ...
 
     def new_column(self, title: str, full_marks: float) -> GradeColumn | None:
         """A column that the LMS will offer to create, if it can."""
         return None
 
     @abstractmethod
-    def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
+    def upload(
+        self, roster: Spreadsheet, column: GradeColumn, grades: list[GradeRow]
+    ) -> list[list[str]]:
         """The rows of the file that it imports, with the header."""
 
 
-def grade_rows(kept: list[str], column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
-    """These columns of the LMS's own sheet, then the grade."""
+def grade_rows(kept: list[str], column: GradeColumn, grades: list[GradeRow]) -> list[list[str]]:
+    """These columns of the LMS's own roster, then the grade."""
     rows = ([*(grade.row[header] for header in kept), grade.score] for grade in grades)
     return [[*kept, column.header], *rows]
 

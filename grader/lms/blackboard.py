@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from grader.collect.receipt import Receipt
-from grader.deadlines.policy import Deadlines
-from grader.lms.base import DECIMAL, Grade, GradeColumn, Lms, grade_rows, timed
-from grader.lms.table import Table
+from grader.course.deadlines import Deadlines
+from grader.course.receipt import Receipt
+from grader.lms.base import DECIMAL, GradeColumn, GradeRow, Lms, grade_rows, timed
+from grader.lms.spreadsheet import Spreadsheet
 
 GRADE_COLUMN = re.compile(
     rf"(.*?)\s*(?:\[Total Pts: (?:up to )?({DECIMAL})?[^\]]*\])?\s*\|\d+", re.I
@@ -26,12 +26,12 @@ class Blackboard(Lms):
     how_to_upload_grades = "Grade Center > Work Offline > Upload"
     how_to_upload_feedback = "each attempt by hand, as Blackboard takes no zip of feedback"
 
-    def recognises(self, header: Table) -> bool:
+    def recognises(self, header: Spreadsheet) -> bool:
         its_own = header.among("Last Access", "Availability") or self.columns(header)
         return bool(header.among("Username") and its_own)
 
     def receipts(
-        self, attempts: list[re.Match[str]], sheet: Table | None, policy: Deadlines
+        self, attempts: list[re.Match[str]], roster: Spreadsheet | None, policy: Deadlines
     ) -> Iterator[Receipt]:
         # Titles and user names can both hold underscores. The title is within what all share.
         words = [match["owner"].split("_") for match in attempts]
@@ -44,12 +44,14 @@ class Blackboard(Lms):
             receipt.return_prefix = f"{match['owner']}_"
             yield timed(receipt, match["time"], "%Y-%m-%d-%H-%M-%S", policy)
 
-    def columns(self, sheet: Table) -> list[GradeColumn]:
-        matches = filter(None, map(GRADE_COLUMN.fullmatch, sheet.headers))
+    def columns(self, roster: Spreadsheet) -> list[GradeColumn]:
+        matches = filter(None, map(GRADE_COLUMN.fullmatch, roster.headers))
         return [GradeColumn(match[0], match[1], match[2] or "") for match in matches]
 
-    def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
-        kept = sheet.among("Last Name", "First Name", "Username", "Student ID")
+    def upload(
+        self, roster: Spreadsheet, column: GradeColumn, grades: list[GradeRow]
+    ) -> list[list[str]]:
+        kept = roster.among("Last Name", "First Name", "Username", "Student ID")
         feedback = (
             ["", "HTML", f"<p>{html.escape(grade.comment)}</p>", "HTML"] for grade in grades
         )

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from grader.collect.receipt import Receipt
-from grader.deadlines.policy import Deadlines
-from grader.lms.base import DECIMAL, Grade, GradeColumn, Lms, grade_rows, timed
-from grader.lms.table import Table
+from grader.course.deadlines import Deadlines
+from grader.course.receipt import Receipt
+from grader.lms.base import DECIMAL, GradeColumn, GradeRow, Lms, grade_rows, timed
+from grader.lms.spreadsheet import Spreadsheet
 
 END_OF_LINE = "End-of-Line Indicator"
 GRADE_COLUMN = re.compile(rf"(.*?) Points Grade\s*(?:<.*Max ?Points: ?({DECIMAL}).*>|<.*>)?", re.I)
@@ -22,11 +22,11 @@ class Brightspace(Lms):
     how_to_upload_grades = "Grades > Enter Grades > Import (it may publish them at once)"
     how_to_upload_feedback = "the assignment's Add Feedback Files"
 
-    def recognises(self, header: Table) -> bool:
+    def recognises(self, header: Spreadsheet) -> bool:
         return bool(header.among("OrgDefinedId", END_OF_LINE))
 
     def receipts(
-        self, attempts: list[re.Match[str]], sheet: Table | None, policy: Deadlines
+        self, attempts: list[re.Match[str]], roster: Spreadsheet | None, policy: Deadlines
     ) -> Iterator[Receipt]:
         for match in attempts:
             receipt = Receipt(self.name, match["attempt"], match["user"], name=match["who"])
@@ -37,13 +37,15 @@ class Brightspace(Lms):
             clock = "%I:%M%p" if time.endswith("M") else "%H:%M"
             yield timed(receipt, time, f"%b %d, %Y {clock}", policy)
 
-    def columns(self, sheet: Table) -> list[GradeColumn]:
-        matches = filter(None, map(GRADE_COLUMN.fullmatch, sheet.headers))
+    def columns(self, roster: Spreadsheet) -> list[GradeColumn]:
+        matches = filter(None, map(GRADE_COLUMN.fullmatch, roster.headers))
         return [GradeColumn(match[0], match[1], match[2] or "") for match in matches]
 
     def new_column(self, title: str, full_marks: float) -> GradeColumn:
         return GradeColumn(f"{title} Points Grade", title)
 
-    def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
-        header, *rows = grade_rows(sheet.among("OrgDefinedId", "Username"), column, grades)
+    def upload(
+        self, roster: Spreadsheet, column: GradeColumn, grades: list[GradeRow]
+    ) -> list[list[str]]:
+        header, *rows = grade_rows(roster.among("OrgDefinedId", "Username"), column, grades)
         return [[*header, END_OF_LINE], *([*row, "#"] for row in rows)]

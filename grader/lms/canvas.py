@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from grader.collect.receipt import Receipt
-from grader.deadlines.policy import Deadlines
-from grader.lms.base import Grade, GradeColumn, Lms, grade_rows
-from grader.lms.table import Row, Table, figure
+from grader.course.deadlines import Deadlines
+from grader.course.receipt import Receipt
+from grader.lms.base import GradeColumn, GradeRow, Lms, grade_rows
+from grader.lms.spreadsheet import Row, Spreadsheet, figure
 
 IDENTITY = (
     "Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Integration ID",
@@ -28,7 +28,7 @@ class Canvas(Lms):
     how_to_upload_grades = "Grades > Import"
     how_to_upload_feedback = "the assignment's Re-Upload Submissions"
 
-    def recognises(self, header: Table) -> bool:
+    def recognises(self, header: Spreadsheet) -> bool:
         return len(header.among("ID", "Section")) == 2 and bool(header.among("Student", "LastName"))
 
     def is_student(self, row: Row) -> bool:
@@ -40,7 +40,7 @@ class Canvas(Lms):
         return row["ID"]
 
     def receipts(
-        self, attempts: list[re.Match[str]], sheet: Table | None, policy: Deadlines
+        self, attempts: list[re.Match[str]], roster: Spreadsheet | None, policy: Deadlines
     ) -> Iterator[Receipt]:
         for match in attempts:
             late = match["late"] or match["attempt"].startswith("LATE_")
@@ -54,21 +54,23 @@ class Canvas(Lms):
                 return_prefix=prefix if match["attachment"] else "",
             )
 
-    def columns(self, sheet: Table) -> list[GradeColumn]:
-        points = [row for row in sheet.rows if row.first("Student", "LastName") == POINTS_POSSIBLE]
+    def columns(self, roster: Spreadsheet) -> list[GradeColumn]:
+        points = [row for row in roster.rows if row.first("Student", "LastName") == POINTS_POSSIBLE]
         return [
             GradeColumn(header, match[1], points[0][header] if points else "")
-            for header in sheet.headers
+            for header in roster.headers
             if (match := ASSIGNMENT.fullmatch(header))
         ]
 
     def new_column(self, title: str, full_marks: float) -> GradeColumn:
         return GradeColumn(title, title, figure(full_marks))
 
-    def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
-        kept = sheet.among(*IDENTITY)
+    def upload(
+        self, roster: Spreadsheet, column: GradeColumn, grades: list[GradeRow]
+    ) -> list[list[str]]:
+        kept = roster.among(*IDENTITY)
         rows = grade_rows(kept, column, grades)
         # Canvas takes a value in this row as the maximum, so only a new assignment gets one.
-        if column.header not in sheet.headers:
+        if column.header not in roster.headers:
             rows.insert(1, [f"    {POINTS_POSSIBLE}", *[""] * (len(kept) - 1), column.maximum])
         return rows

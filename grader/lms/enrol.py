@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.errors import WorkbookError
-from grader.gradebook.people import ID_RULE, People, is_safe_id, name_key, save_aliases, squashed
+from grader.gradebook.people import ID_RULE, People, is_safe_id, name_key, save_aliases
 from grader.gradebook.tables import STUDENTS, TYPED, upsert
 from grader.lms.base import Lms
 from grader.lms.plain import Person, Roster
-from grader.lms.sheets import keep_sheet, read_sheet
-from grader.wording import counted, some_of
+from grader.lms.rosters import keep_roster, read_roster
+from grader.wording import counted, some_of, squashed
 from lessonkit.personal import normal_id
 
 DETAILS = ["first_name", "last_name", "email"]
@@ -22,7 +22,7 @@ AS_TEXT = "Download the file again, or format that column as text."
 
 
 def enrol(course: Course, database: Connection, path: Path, id_column: str | None) -> Iterator[str]:
-    kind, table = read_sheet(path, id_column)
+    kind, table = read_roster(path, id_column)
     listed = kind.people(table, id_column)
     notes = [person for person in listed if _is_note(person, len(table.headers))]
     listed = [person for person in listed if not _is_note(person, len(table.headers))]
@@ -40,7 +40,7 @@ def enrol(course: Course, database: Connection, path: Path, id_column: str | Non
     database.execute(upsert(STUDENTS, ["id"], DETAILS), rows)
     save_aliases(database, aliases)
     if isinstance(kind, Lms):
-        keep_sheet(course, kind, path)
+        keep_roster(course, kind, path)
     database.commit()
 
     new = len(students.keys() - people.enrolled.keys())
@@ -57,7 +57,7 @@ def enrolled_as(person: Person, kind: Roster, people: People) -> set[str]:
     if person.ids and (student := people.spelling(person.ids[0])):
         return {student}
     # Moodle's numbers change with the assignment, so they cannot tell who a row is.
-    lasting = isinstance(kind, Lms) and not kind.sheet_per_assignment
+    lasting = isinstance(kind, Lms) and not kind.roster_per_assignment
     if (lasting or not person.ids) and (found := people.having(kind.name, person.lms_id)):
         return found
     # A short number of the LMS's own can equal somebody else's student number.
@@ -84,11 +84,11 @@ def _distinct(listed: list[Person]) -> dict[str, Person]:
         for number in filter(AS_A_NUMBER.fullmatch, [its_id, person.lms_id]):
             raise WorkbookError(f"{where}: a spreadsheet made a number of id {number}. {AS_TEXT}")
         if not is_safe_id(its_id):
-            raise WorkbookError(f"{where}: mend “{its_id[:60]}”, as {ID_RULE}.")
+            raise WorkbookError(f"{where}: fix “{its_id[:60]}”, as {ID_RULE}.")
         first = found.setdefault(normal_id(its_id), person)
         if name_key(first.name) != name_key(person.name):
             raise WorkbookError(
-                f"{first.row.where} and {where} give the id {its_id} to two people. Mend one."
+                f"{first.row.where} and {where} give the id {its_id} to two people. Fix one."
             )
     return found
 
@@ -103,7 +103,7 @@ def _identify(listed: dict[str, Person], kind: Roster, people: People) -> dict[s
         if len(found) > 1 or found & students.keys():
             raise WorkbookError(
                 f"{person.row.where} shares an id or email address with "
-                f"{' and '.join(sorted(found))}, and so does another student. Mend the row."
+                f"{' and '.join(sorted(found))}, and so does another student. Fix the row."
             )
         if key in padded and padded[key] not in listed and not (found or people.spelling(key)):
             raise WorkbookError(

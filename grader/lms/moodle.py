@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from grader.collect.receipt import Receipt
-from grader.deadlines.policy import Deadlines
-from grader.deadlines.times import read_time
+from grader.course.deadlines import Deadlines
+from grader.course.receipt import Receipt
+from grader.course.times import read_time
 from grader.errors import WorkbookError
 from grader.gradebook.people import name_key
-from grader.lms.base import Grade, GradeColumn, Lms, grade_rows
-from grader.lms.table import Row, Table
+from grader.lms.base import GradeColumn, GradeRow, Lms, grade_rows
+from grader.lms.spreadsheet import Row, Spreadsheet
 
 HANDED_IN = "Last modified (submission)"
 LAST_GRADED = "Last modified (grade)"
@@ -26,20 +26,20 @@ class Moodle(Lms):
         r"(?:^|/)(?P<attempt>(?P<name>[^/]*?)_(?:(?P<participant>\d+)_)?assignsubmission)"
         r"_(?P<plugin>[a-z]+(?:_?/|_))(?P<file>.+)$"
     )
-    sheet_per_assignment = True
+    roster_per_assignment = True
     how_to_upload_grades = "the assignment's Upload grading worksheet"
     how_to_upload_feedback = "the assignment's Upload multiple feedback files in a zip"
 
-    def recognises(self, header: Table) -> bool:
+    def recognises(self, header: Spreadsheet) -> bool:
         return len(header.among("Identifier", "Grade")) == 2
 
     def lms_id(self, row: Row) -> str:
         return re.sub(r"\D", "", row["Identifier"])
 
     def receipts(
-        self, attempts: list[re.Match[str]], sheet: Table | None, policy: Deadlines
+        self, attempts: list[re.Match[str]], roster: Spreadsheet | None, policy: Deadlines
     ) -> Iterator[Receipt]:
-        rows = {self.lms_id(row): row for row in sheet.rows} if sheet else {}
+        rows = {self.lms_id(row): row for row in roster.rows} if roster else {}
         for match in attempts:
             receipt = Receipt(self.name, match["attempt"], match["participant"] or "")
             receipt.name, receipt.doubt = match["name"], NO_TIME
@@ -59,18 +59,23 @@ class Moodle(Lms):
                     ) from error
             yield receipt
 
-    def columns(self, sheet: Table) -> list[GradeColumn]:
+    def columns(self, roster: Spreadsheet) -> list[GradeColumn]:
         maximum = next(
-            filter(None, (row.first("Maximum grade") for row in sheet.rows if self.lms_id(row))), ""
+            filter(None, (row.first("Maximum grade") for row in roster.rows if self.lms_id(row))),
+            "",
         )
-        return [GradeColumn(header, header, maximum) for header in sheet.among("Grade")]
+        return [GradeColumn(header, header, maximum) for header in roster.among("Grade")]
 
-    def upload(self, sheet: Table, column: GradeColumn, grades: list[Grade]) -> list[list[str]]:
-        if not sheet.among(LAST_GRADED):
+    def upload(
+        self, roster: Spreadsheet, column: GradeColumn, grades: list[GradeRow]
+    ) -> list[list[str]]:
+        if not roster.among(LAST_GRADED):
             raise WorkbookError(
                 f"Moodle imports only a worksheet that has the column “{LAST_GRADED}”. "
                 "Download it again, and give it to `workbook roster`."
             )
         # Feedback comments are left out: an old or empty one would replace what Moodle holds.
-        kept = sheet.among("Identifier", "Full name", "Email address", "Maximum grade", LAST_GRADED)
+        kept = roster.among(
+            "Identifier", "Full name", "Email address", "Maximum grade", LAST_GRADED
+        )
         return grade_rows(kept, column, grades)

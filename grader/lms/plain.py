@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from grader.lms.table import Row, Table
+from grader.lms.spreadsheet import Row, Spreadsheet
 
 # Headers are compared without case, spaces or punctuation.
 USER_NAMES = ("username", "login", "login id", "sis login id", "netid", "user id")
@@ -16,7 +16,7 @@ EMAILS = ("email", "email address", "student email", "mail")
 FIRST_NAMES = ("first name", "given name", "given names", "forename", "first")
 LAST_NAMES = ("last name", "surname", "family name", "last")
 FULL_NAMES = ("name", "full name", "student name", "student")
-LONGEST_NAME = 128
+MAX_NAME_LENGTH = 128
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Roster:
     name = "plain"
     id_headers: tuple[str, ...] = ("id", *USER_NAMES, *NUMBERS, *EMAILS, "lms user id")
 
-    def recognises(self, header: Table) -> bool:
+    def recognises(self, header: Spreadsheet) -> bool:
         return bool(header.among(*self.id_headers))
 
     def is_student(self, row: Row) -> bool:
@@ -48,7 +48,7 @@ class Roster:
     def lms_id(self, row: Row) -> str:
         return ""
 
-    def people(self, table: Table, id_column: str | None = None) -> list[Person]:
+    def people(self, table: Spreadsheet, id_column: str | None = None) -> list[Person]:
         headers = table.among(*filter(None, [id_column]), *self.id_headers)
         return [
             Person(
@@ -77,4 +77,4 @@ def _names(row: Row) -> tuple[str, str]:
 def _inert(text: str) -> str:
     """Formgrader puts a name into its page as it stands, so a name can hold no tag."""
     text = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", text))
-    return text.replace("<", "‹").replace(">", "›").strip()[:LONGEST_NAME]
+    return text.replace("<", "‹").replace(">", "›").strip()[:MAX_NAME_LENGTH]

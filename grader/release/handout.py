@@ -1,5 +1,7 @@
 """The files that go out with a notebook: its self-checks, its lesson and lessonkit."""
 
+from grader.course.content import lessonkit_files
+from grader.course.layout import LESSON_FILE
 import json
 from pathlib import Path
 from typing import Any
@@ -11,23 +13,21 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 import lessonkit
 from grader.course.course import Course
 from grader.course.files import files_in
-from grader.course.outline import Cell
-from grader.release.stubs import OUTLINE, Converted
+from grader.notebooks.outline import Cell
+from grader.notebooks.stubs import OUTLINE, Converted
 from grader.scheme.question import walk
 from lessonkit.checks import CHECKS_FILE
 
-LESSON_FILE = "lesson.ipynb"
 
 
 class AddHandoutFiles(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
         _drop_saved_state(nb)
         if checks := self_checks(resources[OUTLINE]):
-            kit = Path(lessonkit.__file__).parent
-            files = {f"lessonkit/{path.relative_to(kit)}": path.read_bytes() for path in files_in(kit)}
+            course = Course(Path(self.config.CourseDirectory.root), self.config)
+            files = {name: path.read_bytes() for name, path in lessonkit_files(course.root).items()}
             entries = (f"{json.dumps(key)}: {json.dumps(each)}" for key, each in checks.items())
             files[CHECKS_FILE] = ("{\n" + ",\n".join(entries) + "\n}\n").encode()
-            course = Course(Path(self.config.CourseDirectory.root), self.config)
             if (path := course.lesson(resources["nbgrader"]["assignment"])).exists():
                 lesson = nbformat.read(path, as_version=4)
                 _drop_saved_state(lesson)

@@ -11,10 +11,10 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from grader.course.files import files_in
-from grader.course.outline import SOLUTION, Cell, Role
+from grader.notebooks.outline import SOLUTION, Cell, Role
 from grader.errors import CourseFault
-from grader.release.handout import LESSON_FILE
-from grader.release.stubs import OUTLINE, Converted, HideTests
+from grader.course.layout import LESSON_FILE
+from grader.notebooks.stubs import OUTLINE, Converted, HideTests
 
 # Looser than nbgrader's own markers, to catch a mistyped one that it let through.
 TELLTALE = re.compile(
@@ -22,7 +22,7 @@ TELLTALE = re.compile(
     r"|solutions_lib|grader\.scheme|from grader import"
 )
 # Shorter solutions, such as `choice = "b"`, turn up in honest text.
-SHORTEST_SOLUTION = 30
+MIN_SOLUTION_LENGTH = 30
 
 
 class RefuseLeaks(NbGraderPreprocessor):
@@ -60,7 +60,7 @@ def _graded_solutions(cells: list[Cell]) -> Iterator[tuple[str, str]]:
     for cell in cells:
         for answer in cell.answers if cell.role in (Role.SCHEME, Role.WRITTEN) else ():
             for region in SOLUTION.findall(answer.source) or [answer.source]:
-                if len(_squeezed(region)) >= SHORTEST_SOLUTION:
+                if len(_squeezed(region)) >= MIN_SOLUTION_LENGTH:
                     yield answer.grade_id, _squeezed(region)
 
 

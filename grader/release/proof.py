@@ -1,16 +1,17 @@
 """Proving, before a release, that a master's solutions earn everything and a blank nothing."""
 
+from grader.notebooks.master import load_masters
 from grader.course.course import Course
-from grader.course.master import Master
+from grader.notebooks.master import Master
 from grader.errors import CourseFault
-from grader.judge.notebook import Grader
+from grader.grading.notebook import Grader
 from grader.scheme.sheet import ID_NAME
 
 OTHER_ID = "another-student"
 
 
 def prove(course: Course, unit: str, grader: Grader) -> None:
-    for master in course.masters(unit):
+    for master in load_masters(course, unit):
         where = f"source/{unit}/{master.name}.ipynb"
         solutions = master.solutions()
         _prove_full_marks(master, solutions, grader, where)

@@ -11,9 +11,9 @@ from traitlets.config import Config
 
 from grader.course.course import Course
 from grader.errors import WorkbookError
-from grader.judge.notebook import Grader
+from grader.grading.notebook import Grader
 from grader.release.proof import prove
-from grader.run.nursery import Nursery
+from grader.run.fork_server import ForkServer
 
 
 class _Causes(logging.Handler):
@@ -27,9 +27,9 @@ class _Causes(logging.Handler):
             self.cause = message.splitlines()[-1].partition(": ")[2]
 
 
-def release(course: Course, unit: str, nursery: Nursery) -> Path:
+def publish(course: Course, unit: str, fork_server: ForkServer) -> Path:
     """Check a unit, then replace its folder in release/. Returns the hand-out's zip."""
-    prove(course, unit, Grader(course, unit, nursery))
+    prove(course, unit, Grader(course, unit, fork_server))
     with tempfile.TemporaryDirectory(prefix=".staging-", dir=course.root) as name:
         staging = Path(name)
         generate(course, unit, staging)

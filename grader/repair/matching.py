@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from functools import cache
 
-from grader.course.master import Master
-from grader.course.outline import Cell, Role
-from grader.repair.reading import Submitted
+from grader.notebooks.master import Master
+from grader.notebooks.outline import Cell, Role
+from grader.repair.reading import SubmittedCell
 
 DEFINITION = re.compile(r"^(?:def +(\w+)|([\w, ]+?) *=(?!=))", re.M)
-Places = dict[Submitted, int]
+Places = dict[SubmittedCell, int]
 
 
 def same_text(a: str, b: str) -> bool:
@@ -21,7 +21,7 @@ def defined_names(source: str) -> set[str]:
     return {name for pair in found for name in re.findall(r"\w+", " ".join(pair))}
 
 
-def match(master: Master, cells: list[Submitted]) -> Places:
+def match(master: Master, cells: list[SubmittedCell]) -> Places:
     """The master's index for each cell that has one, by nbgrader id, cell id or text."""
     by_grade_id, by_id, by_text = _lookups(master)
     places = {}
@@ -35,17 +35,17 @@ def match(master: Master, cells: list[Submitted]) -> Places:
     return places
 
 
-def match_the_rest(master: Master, cells: list[Submitted], places: Places) -> None:
+def match_the_rest(master: Master, cells: list[SubmittedCell], places: Places) -> None:
     """Find the answers that are still missing by their position and the names they define."""
     for index in sorted(set(range(len(master.cells))) - set(places.values())):
         if found := _find_by_content(master.cells[index], index, cells, places):
             places[found] = index
 
 
-def gap_at(index: int, cells: list[Submitted], places: Places) -> list[Submitted]:
+def gap_at(index: int, cells: list[SubmittedCell], places: Places) -> list[SubmittedCell]:
     """The unmatched cells that lie where the master's cell `index` belongs."""
     before = max((place for place in places.values() if place < index), default=-1)
-    gap: list[Submitted] = []
+    gap: list[SubmittedCell] = []
     inside = before < 0
     for cell in cells:
         if cell not in places:
@@ -86,8 +86,8 @@ def _drop_foreign_copies(master: Master, places: Places) -> None:
 
 
 def _find_by_content(
-    wanted: Cell, index: int, cells: list[Submitted], places: Places
-) -> Submitted | None:
+    wanted: Cell, index: int, cells: list[SubmittedCell], places: Places
+) -> SubmittedCell | None:
     if wanted.role not in (Role.ANSWER, Role.OPEN):
         return None
     nearby = [cell for cell in gap_at(index, cells, places) if cell.cell_type == "code"]

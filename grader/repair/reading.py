@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from grader.course.files import LARGEST_FILE
+from grader.course.files import MAX_FILE_BYTES
 from lessonkit.plain import clean_text
 
-DEEPEST_JSON = 100
-MOST_CELLS = 2_000
-MOST_SOURCE = 5_000_000
+MAX_JSON_DEPTH = 100
+MAX_CELLS = 2_000
+MAX_SOURCE_LENGTH = 5_000_000
 
 
 class Unreadable(Exception):
@@ -18,7 +18,7 @@ class Unreadable(Exception):
 
 
 @dataclass(eq=False)
-class Submitted:
+class SubmittedCell:
     cell_type: str
     source: str
     id: str = ""
@@ -27,9 +27,9 @@ class Submitted:
     attachments: dict[str, Any] = field(default_factory=dict)
 
 
-def read_cells(path: Path) -> list[Submitted]:
-    if path.stat().st_size > LARGEST_FILE:
-        raise Unreadable(f"is larger than the limit of {LARGEST_FILE // 2**20} MB")
+def read_cells(path: Path) -> list[SubmittedCell]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise Unreadable(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
     content = b""
     try:
         content = path.read_bytes()
@@ -38,32 +38,34 @@ def read_cells(path: Path) -> list[Submitted]:
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}") from error
     except RecursionError as error:
-        raise Unreadable(f"is nested deeper than the limit of {DEEPEST_JSON} levels") from error
+        raise Unreadable(f"is nested deeper than the limit of {MAX_JSON_DEPTH} levels") from error
     except ValueError as error:
         raise Unreadable(_what_it_is(content)) from error
     return cells_of(notebook)
 
 
-def cells_of(notebook: Any) -> list[Submitted]:
+def cells_of(notebook: Any) -> list[SubmittedCell]:
     nodes = _field(notebook, "cells", list)
     if not nodes:
         raise Unreadable("is not a notebook, or has no cells")
-    if len(nodes) > MOST_CELLS:
-        raise Unreadable(f"has more cells than the limit of {MOST_CELLS:,}")
+    if len(nodes) > MAX_CELLS:
+        raise Unreadable(f"has more cells than the limit of {MAX_CELLS:,}")
     cells = [_cell(node) for node in nodes]
-    if sum(len(cell.source) for cell in cells) > MOST_SOURCE:
-        raise Unreadable(f"has more text in its cells than the limit of {MOST_SOURCE:,} characters")
+    if sum(len(cell.source) for cell in cells) > MAX_SOURCE_LENGTH:
+        raise Unreadable(
+            f"has more text in its cells than the limit of {MAX_SOURCE_LENGTH:,} characters"
+        )
     return cells
 
 
-def _cell(node: Any) -> Submitted:
+def _cell(node: Any) -> SubmittedCell:
     metadata = _field(node, "metadata", dict)
     marks = _field(metadata, "nbgrader", dict)
     lines = _field(node, "source", list) or [_field(node, "source", str)]
     source = "".join(line for line in lines if isinstance(line, str))
-    return Submitted(
+    return SubmittedCell(
         "code" if _field(node, "cell_type", str) == "code" else "markdown",
-        clean_text(source, MOST_SOURCE + 1).replace("\r\n", "\n"),
+        clean_text(source, MAX_SOURCE_LENGTH + 1).replace("\r\n", "\n"),
         _field(node, "id", str) or _field(metadata, "id", str),
         _field(marks, "grade_id", str),
         _field(marks, "checksum", str),
@@ -78,7 +80,7 @@ def _field(node: Any, key: str, kind: type) -> Any:
 
 def _refuse_depth(notebook: Any) -> None:
     level = [notebook]
-    for _ in range(DEEPEST_JSON + 1):
+    for _ in range(MAX_JSON_DEPTH + 1):
         containers = (each for each in level if isinstance(each, dict | list))
         level = [
             v for each in containers for v in (each.values() if isinstance(each, dict) else each)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.course.master import Master
-from grader.course.outline import Cell, Role
+from grader.notebooks.master import Master
+from grader.notebooks.outline import Cell, Role
 from grader.repair.matching import Places, gap_at, match, match_the_rest, resemblance, same_text
-from grader.repair.reading import Submitted
+from grader.repair.reading import SubmittedCell
 
 IMPORT_LINE = re.compile(r"^(?:import [\w., ]+|from [\w.]+ import [\w*, ]+)(?=\s*(?:#|$))", re.M)
 
@@ -43,7 +43,7 @@ class Rebuilt:
         return [s.source for s in self.slots if s.planned and s.planned.is_answer and s.attempted]
 
 
-def rebuild(master: Master, cells: list[Submitted]) -> Rebuilt:
+def rebuild(master: Master, cells: list[SubmittedCell]) -> Rebuilt:
     places = match(master, cells)
     sure = resemblance(master, places)
     match_the_rest(master, cells, places)
@@ -69,7 +69,7 @@ def rebuild(master: Master, cells: list[Submitted]) -> Rebuilt:
     return rebuilt
 
 
-def _take_answer(planned: Cell, copies: list[Submitted], rebuilt: Rebuilt) -> None:
+def _take_answer(planned: Cell, copies: list[SubmittedCell], rebuilt: Rebuilt) -> None:
     slots = [Slot(planned, planned.cell_type, copy.source, copy.attachments) for copy in copies]
     tried = [slot for slot in slots if slot.attempted]
     chosen = (tried or slots or [Slot(planned, planned.cell_type, planned.stub)])[-1]
@@ -91,7 +91,7 @@ def _take_answer(planned: Cell, copies: list[Submitted], rebuilt: Rebuilt) -> No
         )
 
 
-def _restore(planned: Cell, copies: list[Submitted], rebuilt: Rebuilt) -> None:
+def _restore(planned: Cell, copies: list[SubmittedCell], rebuilt: Rebuilt) -> None:
     rebuilt.slots.append(Slot(planned, planned.cell_type, planned.source))
     if planned.cell_type != "code":
         return
@@ -109,13 +109,13 @@ def _restore(planned: Cell, copies: list[Submitted], rebuilt: Rebuilt) -> None:
 
 def _adopt_written_answers(
     master: Master,
-    cells: list[Submitted],
+    cells: list[SubmittedCell],
     places: Places,
-    copies: dict[int, list[Submitted]],
+    copies: dict[int, list[SubmittedCell]],
     rebuilt: Rebuilt,
-) -> list[Submitted]:
+) -> list[SubmittedCell]:
     """Where a written answer is blank or missing, take the text that the student put beside it."""
-    adopted: list[Submitted] = []
+    adopted: list[SubmittedCell] = []
     for index, planned in enumerate(master.cells):
         if planned.role is not Role.WRITTEN:
             continue
@@ -126,7 +126,7 @@ def _adopt_written_answers(
         if nearby:
             text = "\n\n".join(cell.source for cell in nearby)
             pictures = {name: each for cell in nearby for name, each in cell.attachments.items()}
-            copies[index] = [Submitted("markdown", text, attachments=pictures)]
+            copies[index] = [SubmittedCell("markdown", text, attachments=pictures)]
             adopted += nearby
             rebuilt.repairs.append(
                 f"The text in the place of {planned.grade_id} was taken as its answer."
@@ -136,7 +136,9 @@ def _adopt_written_answers(
     return adopted
 
 
-def _place_added(master: Master, cells: list[Submitted], places: Places) -> dict[int, list[Slot]]:
+def _place_added(
+    master: Master, cells: list[SubmittedCell], places: Places
+) -> dict[int, list[Slot]]:
     """Added cells, by the index of the master's cell that they come before.
 
     They keep their place among the answers, however the locked cells around them have moved.

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import Connection
 
 from grader.course.course import Course
-from grader.course.files import write_whole
-from grader.deadlines.policy import Deadlines, now
+from grader.course.deadlines import Deadlines, now
+from grader.course.files import atomic_write
+from grader.course.layout import EXPORTS
 from grader.errors import WorkbookError
-from grader.export import EXPORTS
 from grader.gradebook.people import People
 from grader.gradebook.standing import Status
 from grader.report.progress import falling_behind, is_low
-from grader.report.questions import LEAST_STUDENTS
+from grader.report.questions import MIN_STUDENTS
 from grader.report.unit import unit_report
 from grader.templates import page_template
 from grader.wording import counted
@@ -44,11 +44,11 @@ def write_report(course: Course, database: Connection, units: Iterable[str]) -> 
         units=reports,
         behind=behind,
         Status=Status,
-        least_students=LEAST_STUDENTS,
+        least_students=MIN_STUDENTS,
     )
-    write_whole(course.root / REPORT_FILE, page.encode())
+    atomic_write(course.root / REPORT_FILE, page.encode())
     doubtful = sum(bool(question.warning) for each in reports for question in each.questions)
-    alike = sum(len(each.likenesses) for each in reports)
+    alike = sum(len(each.number_matches) for each in reports)
     yield (
         f"{counted(len(behind), 'student')} falling behind, {counted(doubtful, 'question')} to "
         f"check, {counted(alike, 'notebook')} with a classmate's numbers."

@@ -6,19 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.course.master import Master
-from grader.course.outline import Cell
 from grader.gradebook.standing import CellKey, Standing
+from grader.notebooks.master import Master
+from grader.notebooks.outline import Cell
 from grader.scheme.part import KnownMistake
 
 # With fewer students than this, a correlation is mostly chance.
-LEAST_STUDENTS = 10
+MIN_STUDENTS = 10
 BACKWARDS, VERY_HARD = -0.1, 0.2
-MOST_MISTAKES = 6
+MAX_MISTAKES = 6
 
 
 @dataclass
-class QuestionResult:
+class QuestionStatistics:
     title: str
     points: float
     marked: int
@@ -31,7 +31,7 @@ class QuestionResult:
     def warning(self) -> str:
         if self.discrimination is not None and self.discrimination <= BACKWARDS:
             return "Stronger students did worse here. Check its wording and its key."
-        if self.marked >= LEAST_STUDENTS and (self.facility or 0) < VERY_HARD:
+        if self.marked >= MIN_STUDENTS and (self.facility or 0) < VERY_HARD:
             return "Hardly anyone earned these marks. Check its key, or teach it again."
         return ""
 
@@ -55,7 +55,9 @@ def share_earned(standing: Standing, points: dict[CellKey, float]) -> float | No
     return standing.earned / on_offer if on_offer and standing.so_far is not None else None
 
 
-def question_results(masters: list[Master], marked: list[Standing]) -> Iterator[QuestionResult]:
+def question_statistics(
+    masters: list[Master], marked: list[Standing]
+) -> Iterator[QuestionStatistics]:
     totals = [standing.earned for standing in marked]
     for master in masters:
         for cell in master.marked:
@@ -64,8 +66,8 @@ def question_results(masters: list[Master], marked: list[Standing]) -> Iterator[
             found = (standing.scores.get((master.name, cell.grade_id)) for standing in marked)
             pairs = [(own, total - own) for own, total in zip(found, totals) if own is not None]
             scores, rest = [own for own, _ in pairs], [other for _, other in pairs]
-            varies = len(pairs) >= LEAST_STUDENTS and min(len(set(scores)), len(set(rest))) > 1
-            yield QuestionResult(
+            varies = len(pairs) >= MIN_STUDENTS and min(len(set(scores)), len(set(rest))) > 1
+            yield QuestionStatistics(
                 _title(cell),
                 cell.points,
                 len(scores),
@@ -92,7 +94,7 @@ def common_mistakes(masters: list[Master], marked: list[Standing]) -> list[Commo
                     if verdict.mistake in known:
                         students[verdict.mistake].add(standing.student)
                         questions[verdict.mistake].append(_title(cell).partition(":")[0])
-    ranked = sorted(students, key=lambda name: (-len(students[name]), name))[:MOST_MISTAKES]
+    ranked = sorted(students, key=lambda name: (-len(students[name]), name))[:MAX_MISTAKES]
     return [
         CommonMistake(known[name], len(students[name]), list(dict.fromkeys(questions[name])))
         for name in ranked

@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from grader.course.course import Course
-from grader.deadlines.policy import now
+from grader.course.deadlines import now
 from grader.gradebook.people import People
 from grader.gradebook.standing import Status, standings
-from grader.report.likeness import Likeness, likenesses
+from grader.notebooks.master import load_masters
+from grader.report.copying import NumberMatch, number_matches
 from grader.report.progress import Attainment
 from grader.report.questions import (
     CommonMistake,
-    QuestionResult,
+    QuestionStatistics,
     common_mistakes,
     points_by_cell,
-    question_results,
+    question_statistics,
     share_earned,
 )
 
@@ -32,9 +33,9 @@ class UnitReport:
     late: int
     shares: list[float]
     attainment: dict[str, Attainment]
-    questions: list[QuestionResult]
+    questions: list[QuestionStatistics]
     mistakes: list[CommonMistake]
-    likenesses: list[Likeness]
+    number_matches: list[NumberMatch]
 
     @property
     def median(self) -> float:
@@ -53,7 +54,7 @@ def unit_report(
     if not course.submitters(unit):
         return None
     everyone = list(standings(course, database, unit).values())
-    masters = course.masters(unit)
+    masters = load_masters(course, unit)
     points = points_by_cell(masters)
     shares = {each.student: share_earned(each, points) for each in everyone}
     marked = [each for each in everyone if shares[each.student] is not None]
@@ -72,7 +73,7 @@ def unit_report(
         sum(bool(each.days_late) for each in marked),
         [share for share in shares.values() if share is not None],
         {**shares, **overdue},
-        list(question_results(masters, marked)),
+        list(question_statistics(masters, marked)),
         common_mistakes(masters, marked),
-        likenesses(masters, everyone, people),
+        number_matches(masters, everyone, people),
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from grader.run.messages import LARGEST_REPLY, LENGTH, frame
+from grader.run.messages import LENGTH, MAX_REPLY_BYTES, frame
 
 TICK_SECONDS = 0.05
 
@@ -44,8 +44,8 @@ class Channel:
 
     def receive(self, kind: Any) -> Any:
         (size,) = LENGTH.unpack(self._take(LENGTH.size))
-        if size > LARGEST_REPLY:
-            raise Stopped(f"gave a result larger than the limit of {LARGEST_REPLY // 2**20} MB")
+        if size > MAX_REPLY_BYTES:
+            raise Stopped(f"gave a result larger than the limit of {MAX_REPLY_BYTES // 2**20} MB")
         try:
             serial, reply = _decoder(kind).decode(self._take(size))
         except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError) as error:

@@ -18,7 +18,7 @@ from grader.run.sandbox import Sandbox
 from grader.run.shell import StudentShell
 from lessonkit.probe import Probe
 
-MOST_OPEN_FILES = 128
+MAX_OPEN_FILES = 128
 REQUESTS = msgpack.Decoder(tuple[int, Run | Read | Call])
 
 
@@ -82,7 +82,7 @@ def _settle(order: Fork, sandbox: Sandbox | None) -> None:
     random.seed(0)  # Python reseeds it in every fork.
     limits = {
         resource.RLIMIT_FSIZE: order.files_mb * 2**20,
-        resource.RLIMIT_NOFILE: MOST_OPEN_FILES,
+        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
         resource.RLIMIT_CORE: 0,
     }
     if sys.platform == "linux":  # macOS refuses this limit.

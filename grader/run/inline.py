@@ -10,8 +10,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator
 
-WIDEST_PIXELS = 900
-MOST_INTERVALS = 4
+MAX_PIXELS = 900
+MAX_INTERVALS = 4
 # A fixed place for titles spares Matplotlib from measuring every tick label to find one.
 rcParams["axes.titley"] = 1.0
 
@@ -35,8 +35,8 @@ def as_png(figure: Figure) -> bytes:
     """Ticks take most of a plot's drawing time, so an axis left to choose its own gets few."""
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if isinstance(locator := axis.get_major_locator(), AutoLocator):
-            locator.set_params(nbins=MOST_INTERVALS)
+            locator.set_params(nbins=MAX_INTERVALS)
     png = io.BytesIO()
-    dpi = min(72, WIDEST_PIXELS / max(figure.get_size_inches()))
+    dpi = min(72, MAX_PIXELS / max(figure.get_size_inches()))
     figure.savefig(png, format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
     return png.getvalue()

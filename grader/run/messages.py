@@ -8,7 +8,7 @@ from msgspec import Struct, msgpack
 LENGTH = struct.Struct("!I")
 # Written to a file before each statement, so that the judge can tell where and why a process died.
 PROGRESS = struct.Struct("!i16s")
-LARGEST_REPLY = 32 * 2**20
+MAX_REPLY_BYTES = 32 * 2**20
 
 
 class Warm(Struct, tag=True):

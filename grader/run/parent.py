@@ -31,7 +31,7 @@ plt.xlabel("x"); plt.legend(); lessonkit.drawing.describe(plt.gcf()); 1 / 0
 """
 LOAD_DATA = """
 import pathlib, lessonkit.data as data
-for table in pathlib.Path(data.__file__).parent.glob("*.csv"): data.load(table.stem)
+for table in pathlib.Path(data.__path__[0]).glob("*.csv"): data.load(table.stem)
 """
 
 
@@ -53,8 +53,7 @@ def main(control_fd: str, course: str, scratch_root: str, confine: str) -> None:
     sandbox, unavailable = None, ""
     if confine:
         try:
-            lessonkit = Path(sys.modules["lessonkit"].__path__[0])
-            readable = [*map(Path, sys.path), lessonkit]
+            readable = map(Path, [*sys.path, *sys.modules["lessonkit"].__path__])
             sandbox = Sandbox(readable, [Path(course)], Path(scratch_root))
         except Exception as error:
             unavailable = str(error) or type(error).__name__

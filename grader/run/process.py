@@ -15,18 +15,18 @@ from grader.course.limits import Limits
 from grader.errors import WorkbookError
 from grader.run import scratch
 from grader.run.channel import TICK_SECONDS, Channel, Closed, Stopped
+from grader.run.fork_server import ForkServer
 from grader.run.messages import PROGRESS, Fork, Started
-from grader.run.nursery import Nursery
 
-MOST_THREADS = 64
+MAX_THREADS = 64
 
 
 class Process:
-    def __init__(self, nursery: Nursery, limits: Limits, files: Mapping[str, bytes]) -> None:
+    def __init__(self, fork_server: ForkServer, limits: Limits, files: Mapping[str, bytes]) -> None:
         self._limits = limits
-        self._folder = scratch.create(nursery.scratch_root, files)
-        self._most_bytes = limits.files_mb * 2**20 + sum(map(len, files.values()))
-        self._progress = tempfile.TemporaryFile(dir=nursery.scratch_root)  # noqa: SIM115
+        self._folder = scratch.create(fork_server.scratch_root, files)
+        self._max_bytes = limits.files_mb * 2**20 + sum(map(len, files.values()))
+        self._progress = tempfile.TemporaryFile(dir=fork_server.scratch_root)  # noqa: SIM115
         self._next_look = float("inf")
         ours, theirs = socket.socketpair()
         self._channel = Channel(ours, self._watch)
@@ -34,7 +34,7 @@ class Process:
             str(self._folder), limits.memory_mb, limits.files_mb, limits.output_kb, limits.processes
         )
         with theirs:
-            nursery.fork(order, [theirs.fileno(), self._progress.fileno()])
+            fork_server.fork(order, [theirs.fileno(), self._progress.fileno()])
         try:
             started = self._channel.receive(Started)
         except Stopped:
@@ -90,8 +90,8 @@ class Process:
         exceeded = {
             "cpu": self.cpu_seconds - self._cpu_before > self._seconds,
             "wall": now - self._asked_at > wall_limit,
-            "processes": len(family) > self._limits.processes or threads > MOST_THREADS,
-            "files": scratch.is_overfull(self._folder, self._most_bytes),
+            "processes": len(family) > self._limits.processes or threads > MAX_THREADS,
+            "files": scratch.is_overfull(self._folder, self._max_bytes),
         }
         if stopped := next((self._over(limit) for limit in exceeded if exceeded[limit]), None):
             raise stopped
@@ -103,7 +103,7 @@ class Process:
             "wall": f"timed out: it waited past the limit of {limits.wall_seconds:g} seconds",
             "memory": f"used more than the limit of {limits.memory_mb} MB of memory",
             "processes": f"went past the limit of {limits.processes} child processes "
-            f"or {MOST_THREADS} threads",
-            "files": f"went past the limit of {limits.files_mb} MB in {scratch.MOST_FILES} files",
+            f"or {MAX_THREADS} threads",
+            "files": f"went past the limit of {limits.files_mb} MB in {scratch.MAX_FILES} files",
         }.get(limit)
         return Stopped(reason) if reason else None

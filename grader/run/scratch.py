@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-MOST_FILES = 1_000
+MAX_FILES = 1_000
 
 
 def create(root: Path, files: Mapping[str, bytes]) -> Path:
@@ -18,7 +18,7 @@ def create(root: Path, files: Mapping[str, bytes]) -> Path:
     return folder
 
 
-def is_overfull(folder: Path, most_bytes: int) -> bool:
+def is_overfull(folder: Path, max_bytes: int) -> bool:
     count = size = 0
     waiting = [str(folder)]
     try:
@@ -26,7 +26,7 @@ def is_overfull(folder: Path, most_bytes: int) -> bool:
             with os.scandir(waiting.pop()) as entries:
                 for entry in entries:
                     count, size = count + 1, size + entry.stat(follow_symlinks=False).st_size
-                    if count > MOST_FILES or size > most_bytes:
+                    if count > MAX_FILES or size > max_bytes:
                         return True
                     if entry.is_dir(follow_symlinks=False):
                         waiting.append(entry.path)

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from grader.course.limits import Limits
 from grader.run.channel import Garbled, Stopped
+from grader.run.fork_server import ForkServer
 from grader.run.messages import Call, Output, Ran, Read, Run
-from grader.run.nursery import Nursery
 from grader.run.process import Process
 from lessonkit.plain import NotPlain, plain
 from lessonkit.probe import Reading
 
-MOST_STOPS = 20
+MAX_STOPS = 20
 
 
 class GaveUp(Exception):
@@ -32,8 +32,8 @@ class CellRun:
 class Session:
     """It is also the handle through which hidden tests reach the student's work."""
 
-    def __init__(self, nursery: Nursery, limits: Limits, files: Mapping[str, bytes]) -> None:
-        self._nursery, self._limits, self._files = nursery, limits, files
+    def __init__(self, fork_server: ForkServer, limits: Limits, files: Mapping[str, bytes]) -> None:
+        self._fork_server, self._limits, self._files = fork_server, limits, files
         self._process: Process | None = None
         self._history: list[tuple[Run, float]] = []
         self._stops, self._cpu_spent, self._statement = 0, 0.0, -1
@@ -85,9 +85,9 @@ class Session:
 
     def _replay(self) -> Process:
         while True:
-            if self._stops > MOST_STOPS:
-                raise GaveUp(f"its code had to be stopped more than {MOST_STOPS} times")
-            self._process = Process(self._nursery, self._limits, self._files)
+            if self._stops > MAX_STOPS:
+                raise GaveUp(f"its code had to be stopped more than {MAX_STOPS} times")
+            self._process = Process(self._fork_server, self._limits, self._files)
             for entry in self._history:
                 try:
                     self._process.ask(entry[0], Ran, 2 * entry[1])

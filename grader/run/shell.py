@@ -19,8 +19,8 @@ from grader.run import inline
 from grader.run.messages import Output, Ran, Run
 from lessonkit.plain import clean_text
 
-MOST_FIGURES = 30
-MOST_OUTPUTS = 200
+MAX_FIGURES = 30
+MAX_OUTPUTS = 200
 NOT_RUN = "Shell commands and installers are not run during grading.\n"
 
 
@@ -57,7 +57,7 @@ class Displays(DisplayPublisher):
 
 class StudentShell(InteractiveShell):
     output_limit = 0
-    figures_left = MOST_FIGURES
+    figures_left = MAX_FIGURES
     # Told of each statement before it starts, and of a limit that the process cannot go on from.
     on_statement: Callable[[int], None] = staticmethod(lambda _index: None)
     on_limit: Callable[[str], None] = staticmethod(lambda _limit: None)
@@ -126,9 +126,9 @@ class StudentShell(InteractiveShell):
             self._outputs[-1].text += kept
         else:
             self._outputs.append(Output(kind, kept, png))
-        if self._room <= 0 or len(self._outputs) == MOST_OUTPUTS:
+        if self._room <= 0 or len(self._outputs) == MAX_OUTPUTS:
             self._room = 0
-            limit = f"{self.output_limit // 1000} KB or {MOST_OUTPUTS} pieces"
+            limit = f"{self.output_limit // 1000} KB or {MAX_OUTPUTS} pieces"
             self._outputs.append(Output("stdout", f"\n[Output cut at the limit of {limit}.]\n"))
 
     def emit_bundle(self, kind: str, bundle: dict[str, Any]) -> None:

@@ -7,10 +7,10 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from typing import Any
 
+from grader.results import Verdict
 from grader.scheme.calculation import Calculation
 from grader.scheme.part import explanation
 from grader.scheme.sheet import Sheet, Step
-from grader.verdicts import Verdict
 from lessonkit import diagnosis
 from lessonkit.compare import is_number, leaves, matches, outline, rounded, unwrapped
 from lessonkit.display import brief

@@ -7,12 +7,12 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice, product
 from typing import Any
 
+from grader.results import Verdict
 from grader.scheme.part import Part, attempt, explanation
 from grader.scheme.sheet import Sheet, Step
-from grader.verdicts import Verdict
 from lessonkit.plain import plain
 
-MOST_ROUNDINGS = 100
+MAX_ROUNDINGS = 100
 NOT_THEIR_OWN = (
     "most of the starting values are missing or do not fit your data, so no marks follow through."
 )
@@ -66,7 +66,7 @@ class Calculation(Part):
                 steps[name].versions(follow) if name in steps else [sheet.true(name)]
                 for name in self.inputs
             ]
-            choices = islice(product(*versions), MOST_ROUNDINGS)
+            choices = islice(product(*versions), MAX_ROUNDINGS)
             found = (attempt(calculate, deepcopy(arguments)) for arguments in choices)
         return (value for value in found if value is not ...)
 

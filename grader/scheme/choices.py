@@ -3,9 +3,9 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from grader.results import Verdict
 from grader.scheme.part import Part
 from grader.scheme.sheet import Sheet
-from grader.verdicts import Verdict
 from lessonkit import diagnosis
 from lessonkit.compare import word
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from grader.results import Outcome, Verdict
 from grader.scheme.part import Part
 from grader.scheme.sheet import Sheet
-from grader.verdicts import Outcome, Verdict
 from lessonkit import diagnosis
 from lessonkit.compare import outline
 from lessonkit.plain import pack, plain

@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from grader.results import Verdict
 from grader.scheme.part import KnownMistake, Part, attempt, explanation
 from grader.scheme.sheet import Sheet
-from grader.verdicts import Verdict
 from lessonkit import diagnosis
 from lessonkit.compare import matches, outline, rounded
 from lessonkit.plain import pack, plain, unpack

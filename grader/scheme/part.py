@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-from grader.verdicts import Outcome, Verdict
+from grader.results import Outcome, Verdict
 from lessonkit.plain import plain
 
 if TYPE_CHECKING:
     from grader.scheme.sheet import Sheet
 
-SMALLEST_MARK = 0.25
+MARK_STEP = 0.25
 
 
 class KnownMistake(Protocol):
@@ -56,7 +56,7 @@ class Part(ABC):
         if outcome in ("right", "follows"):
             score = float(self.points)
         else:
-            score = math.floor(share * self.points / SMALLEST_MARK + 1e-9) * SMALLEST_MARK
+            score = math.floor(share * self.points / MARK_STEP + 1e-9) * MARK_STEP
             outcome = "partly" if score else outcome
         return Verdict(self.name, outcome, score, self.points, reason, mistake)
 

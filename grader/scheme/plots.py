@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from grader.results import Verdict
 from grader.scheme.calculation import Calculation
 from grader.scheme.part import Part
 from grader.scheme.sheet import Sheet
-from grader.verdicts import Verdict
 from lessonkit import diagnosis
 
 # As a share of the values' range: about what the eye can tell apart.
@@ -58,7 +58,7 @@ class Labels(OnFigure):
 
 
 @dataclass(eq=False, kw_only=True)
-class Mark(OnFigure, Calculation):
+class PlotElement(OnFigure, Calculation):
     """Something drawn whose position is calculated. `shows` names it for the student."""
 
     shows: str
@@ -75,7 +75,7 @@ class Mark(OnFigure, Calculation):
     def is_on(self, axes: Drawn, expected: np.ndarray) -> bool: ...
 
 
-class Dots(Mark):
+class Dots(PlotElement):
     """The reference gives (xs, ys). Each must have a marker."""
 
     def is_on(self, axes: Drawn, expected: np.ndarray) -> bool:
@@ -84,7 +84,7 @@ class Dots(Mark):
         return not crowded and _covers(axes.dots, expected)
 
 
-class Line(Mark):
+class Line(PlotElement):
     """The reference gives (intercept, slope). Any stretch of that line will do."""
 
     def is_on(self, axes: Drawn, expected: np.ndarray) -> bool:
@@ -97,7 +97,7 @@ class Line(Mark):
         return False
 
 
-class Curve(Mark):
+class Curve(PlotElement):
     """The reference gives (xs, ys). One line must pass through them all, or markers sit on them."""
 
     def is_on(self, axes: Drawn, expected: np.ndarray) -> bool:
@@ -110,7 +110,7 @@ class Curve(Mark):
         return any(_covers(vertices, expected) for vertices in (axes.dots, *axes.lines))
 
 
-class Bars(Mark):
+class Bars(PlotElement):
     """The reference gives the bars' lengths. They may stand or lie, in any order."""
 
     def is_on(self, axes: Drawn, expected: np.ndarray) -> bool:

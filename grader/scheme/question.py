@@ -8,9 +8,9 @@ from functools import cache
 from io import StringIO
 from typing import Any
 
+from grader.results import Verdict, total
 from grader.scheme.part import Part
 from grader.scheme.sheet import NoWork, Sheet
-from grader.verdicts import Verdict, total
 from lessonkit.display import say
 from lessonkit.personal import Personal
 from lessonkit.probe import Probe

@@ -8,7 +8,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from grader.scheme.plots import Bars, Curve, Dots, Line, Mark
+from grader.scheme.plots import Bars, Curve, Dots, Line, PlotElement
 
 SKETCHES: dict[type, str] = {
     Dots: "plt.scatter(*{0})",
@@ -28,7 +28,7 @@ def literal(value: Any) -> str:
     )
 
 
-def sketch(part: Mark, value: Any) -> str:
+def sketch(part: PlotElement, value: Any) -> str:
     return SKETCHES[type(part)].format(literal(value))
 
 

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lessonkit.content import find_content
+
 
 class Table(SimpleNamespace):
     """Named columns of equal length: `cars.mpg` is a NumPy array."""
@@ -31,12 +33,12 @@ def load(name: str) -> Table:
     "cars", "houses", "penguins", "diabetes" and "breast_cancer" are real. "deliveries" and
     "batteries" are invented.
     """
-    return Table(**_read(name))
+    return Table(**_read(Path(__path__[0], f"{name}.csv")))
 
 
 @cache
-def _read(name: str) -> dict[str, NDArray[Any]]:
-    with (Path(__file__).parent / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+def _read(path: Path) -> dict[str, NDArray[Any]]:
+    with path.open(encoding="utf-8", newline="") as file:
         return {title: _column(cells) for title, *cells in zip(*csv.reader(file))}
 
 
@@ -45,3 +47,6 @@ def _column(cells: list[str]) -> NDArray[Any]:
         return np.array(cells, dtype=float)
     except ValueError:
         return np.array(cells)
+
+
+find_content()

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from lessonkit.content import find_content
 from lessonkit.figures import as_html
 
 
@@ -91,3 +92,6 @@ class Explorer:
 def explorer(**controls: Slider | Choice) -> Callable[[Callable[..., str]], Explorer]:
     """Give controls to `paint(figure, **values)`, which draws and returns a caption."""
     return lambda paint: Explorer(paint, controls)
+
+
+find_content()

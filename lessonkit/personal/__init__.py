@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import TypeVar
 
+from lessonkit.content import find_content
+
 Item = TypeVar("Item")
 
 
@@ -60,3 +62,6 @@ class Personal:
 
 def personal(unit: str) -> Callable[[Callable[[Dice], Numbers]], Personal]:
     return lambda draw: Personal(unit, draw)
+
+
+find_content()

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from grader.course.outline import Role
+from grader.notebooks.outline import Role
 from grader.release.handout import self_checks
 from grader.scheme.answers import Answer
 from grader.scheme.functions import Function

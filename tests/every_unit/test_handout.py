@@ -59,9 +59,9 @@ def test_no_hand_out_holds_this_units_answers(unit):
 
 
 @every_unit
-def test_a_blank_hand_out_runs_and_says_what_is_not_attempted(unit, nursery):
+def test_a_blank_hand_out_runs_and_says_what_is_not_attempted(unit, fork_server):
     files = {"checks.json": (ROOT / "release" / unit / "checks.json").read_bytes()}
-    with Session(nursery, COURSE.limits, files) as session:
+    with Session(fork_server, COURSE.limits, files) as session:
         session.run(
             "import pathlib, lessonkit.checks; lessonkit.checks._FOLDER = pathlib.Path.cwd()"
         )

@@ -64,10 +64,10 @@ def test_each_control_changes_the_picture_at_its_extremes(unit):
 
 @every_unit
 @pytest.mark.filterwarnings("ignore")
-def test_each_decimal_in_the_prose_is_computed(unit, nursery):
+def test_each_decimal_in_the_prose_is_computed(unit, fork_server):
     """It must be printed by the lesson's code, or listed in QUOTED by the unit's own tests."""
     known = [abs(value) for value in leaves(plain(own_tests(unit).QUOTED))]
-    with Session(nursery, COURSE.limits, {}) as session:
+    with Session(fork_server, COURSE.limits, {}) as session:
         for source in sources(unit, "code"):
             run = session.run("" if "lessonkit.explorers" in source else source)
             assert not run.error and not run.stopped, (source, run.error, run.stopped)

@@ -45,7 +45,7 @@ def test_each_named_mistake_loses_marks_and_is_named(unit, grader_for):
     faults = []
     for cell in graded_cells(unit):
         for part, mistake in ((p, m) for p in cell.question.parts for m in p.mistakes):
-            sources = up_to(unit, cell, answered(unit, deeds={part: mistake}))
+            sources = up_to(unit, cell, answered(unit, behaviours={part: mistake}))
             verdict = verdicts_of(unit, grader_for(unit).try_out(master_of(unit), sources))[part]
             if verdict.score == verdict.points or verdict.mistake != mistake.name:
                 faults.append((part.name, mistake.name, verdict.reason))
@@ -60,7 +60,9 @@ def test_one_slip_carried_through_costs_only_its_step(unit, grader_for):
     for part in (part for part in parts if isinstance(part, Answer) and part.name in used):
         if not is_number(leaves(sheet.steps[part.name].true)[-1]):
             continue
-        graded = grader_for(unit).try_out(master_of(unit), answered(unit, deeds={part: "slip"}))
+        graded = grader_for(unit).try_out(
+            master_of(unit), answered(unit, behaviours={part: "slip"})
+        )
         lost = {v.name: v.reason for v in verdicts_of(unit, graded).values() if v.score < v.points}
         assert list(lost) == [part.name], lost
 

@@ -13,6 +13,7 @@ import pytest
 import solutions_lib
 from grader.course.course import Course
 from grader.course.limits import Limits
+from grader.run.fork_server import ForkServer
 from grader.run.sandbox import Sandbox
 from grader.run.session import Session
 from tests.courses import NO_SANDBOX, UNIT, hand_in, solved, standings_in, workbook
@@ -23,9 +24,11 @@ pytestmark = pytest.mark.skipif(bool(NO_SANDBOX), reason=NO_SANDBOX)
 @pytest.fixture(scope="module")
 def guarded(released_course):
     os.environ["WORKBOOK_TEST_SECRET"] = "secret"
-    with Course.open(released_course).nursery() as nursery:
+    with ForkServer(
+        Course.open(released_course),
+    ) as fork_server:
         del os.environ["WORKBOOK_TEST_SECRET"]
-        yield nursery
+        yield fork_server
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from grader.gradebook.standing import Status
-from grader.run import nursery
+from grader.run import fork_server
 from tests.courses import (
     AUTOMATIC_POINTS,
     UNIT,
@@ -174,7 +174,7 @@ def test_two_graders_and_a_held_database_lose_no_mark(course):
 
 def test_with_no_sandbox_grading_stops_and_names_the_option(course, monkeypatch):
     no_landlock = "import sys; sys.modules['landlock'] = None; "
-    monkeypatch.setattr(nursery, "START", no_landlock + nursery.START)
+    monkeypatch.setattr(fork_server, "START", no_landlock + fork_server.START)
     configure(course, "c.Limits.trust_submissions = False")
     hand_in(course, "ada", solved("ada"))
     assert "trust_submissions = True" in workbook(course, "grade", fails=True)

@@ -7,12 +7,12 @@ from copy import deepcopy
 import pytest
 from msgspec import msgpack
 
-from grader.course.outline import Role
-from grader.repair.choosing import Pile, choose
+from grader.notebooks.outline import Role
+from grader.repair.choosing import SubmittedNotebooks, choose
 from grader.repair.reading import Unreadable, cells_of, read_cells
 from grader.repair.rebuild import rebuild
 from grader.run.channel import Channel, Stopped
-from grader.run.messages import LARGEST_REPLY, LENGTH, Ran, frame
+from grader.run.messages import LENGTH, MAX_REPLY_BYTES, Ran, frame
 from grader.scheme.sheet import Sheet
 from grader.simulate.student import answers
 from lessonkit.plain import plain
@@ -129,7 +129,7 @@ def test_no_other_notebook_is_taken_for_this_assignment(unit, tmp_path):
     ]
     for cells in [*map(cells_of, others), read_cells(COURSE.lesson(unit))]:
         with pytest.raises(Unreadable, match="not this assignment"):
-            choose(master_of(unit), Pile({tmp_path / f"{unit}.ipynb": cells}))
+            choose(master_of(unit), SubmittedNotebooks({tmp_path / f"{unit}.ipynb": cells}))
 
 
 @pytest.mark.parametrize("kind", [Ran, list[Reading]])
@@ -138,7 +138,7 @@ def test_a_malformed_reply_stops_the_student_and_not_the_judge(kind):
     sound = frame((0, Ran([]) if kind is Ran else [Reading("value", [1.5, "a"])]))
     deep = b"\x92\x00\x91\x82\xa5state\xa5value\xa5value" + b"\x91" * 200_000 + b"\x01"
     replies = [
-        LENGTH.pack(LARGEST_REPLY + 1),
+        LENGTH.pack(MAX_REPLY_BYTES + 1),
         frame((7, Ran([]))),
         LENGTH.pack(len(deep)) + deep[:100_000],
     ]

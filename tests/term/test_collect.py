@@ -1,6 +1,6 @@
 import pytest
 
-from grader.collect import attempt, entries
+from grader.collect import archives, attempt
 from tests.courses import UNIT, hand_in, workbook
 from tests.term.files import NOTEBOOK, collect, enrol, kept, stored, submitted, zipped
 
@@ -89,9 +89,9 @@ def test_no_name_leaves_its_folder(course, tmp_path):
 
 
 def test_sizes_are_limited(course, monkeypatch):
-    monkeypatch.setattr(attempt, "ATTEMPT_LIMIT", entries.Size(files=5, megabytes=1))
-    monkeypatch.setattr(entries, "DOWNLOAD_LIMIT", entries.Size(files=9, megabytes=3))
-    large = bytes(2 * entries.MB)
+    monkeypatch.setattr(attempt, "ATTEMPT_LIMIT", archives.Size(files=5, megabytes=1))
+    monkeypatch.setattr(archives, "DOWNLOAD_LIMIT", archives.Size(files=9, megabytes=3))
+    large = bytes(2 * archives.MB)
     assert "limit of 3 MB" in collect(course, {"a/x": large, "b/x": large}, fails=True)
     assert not (course / "submitted").exists()
     said = collect(course, {"a/x": large, "b/x.zip": zipped({"x": large}), "c/x": b""}, fails=True)

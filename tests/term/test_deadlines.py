@@ -3,8 +3,8 @@ from datetime import datetime, timedelta
 import pytest
 
 from grader.course.course import Course
-from grader.deadlines.policy import Deadlines
-from grader.deadlines.times import typed_time
+from grader.course.deadlines import Deadlines
+from grader.course.times import typed_time
 from grader.errors import WorkbookError
 from grader.gradebook.database import open_gradebook
 from tests.courses import UNIT, WRITTEN, configure, hand_in, mark_by_hand, program, workbook
@@ -112,6 +112,8 @@ def test_penalties_follow_every_change(course):
         gradebook.db.commit()
     configure(course, "c.Deadlines.percent_per_day = 60")
     assert "sone was 2 days late, which costs 25." in workbook(course, "status")
+    assert penalties(course) == {"sone": 5, "edeux": 2.5}, "a query writes nothing"
+    workbook(course, "export")
     assert penalties(course) == {"sone": 25, "edeux": 0}
     configure(course, "c.Limits.cpu_seconds = 11")
     assert "The course has changed since" in workbook(course, "export")

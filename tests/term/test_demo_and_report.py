@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from grader.demo.cohort import Plants, simulated_class
+from grader.demo.cohort import PlantedFaults, simulated_class
 from grader.demo.scratch import scratch_course
 from grader.errors import WorkbookError
 from grader.report.progress import falling_behind
@@ -31,13 +31,13 @@ def test_the_demo_goes_the_whole_way(demo):
 
 def test_the_report_finds_what_was_planted_and_nothing_else(demo):
     page = (demo[0] / "exports/report.html").read_text()
-    plants = Plants(master_of(UNIT), simulated_class(30))
+    planted = PlantedFaults(master_of(UNIT), simulated_class(30))
     commonest = re.search(r'class="mistakes".*?<b>(.*?)\.</b>', page, re.S)[1]
-    assert commonest.lower() == plants.mistake.name
+    assert commonest.lower() == planted.mistake.name
     (doubtful,) = re.findall(r'<tr class="check">\s*<th scope="row">(.*)', page)
-    assert plants.bad_question.title.startswith(doubtful.strip())
+    assert planted.bad_question.title.startswith(doubtful.strip())
     alike = re.findall(r"<li><b>(.*?)</b>.*?given to (.*?)\.", page, re.S)
-    assert alike == [(plants.copier.id, plants.copied.id)]
+    assert alike == [(planted.copier.id, planted.copied.id)]
     assert page.count("<svg") == page.count('role="img" aria-label="')
     assert not re.search(r"<script|src=|https?:", page)
 

@@ -33,8 +33,8 @@ def test_a_roster_reads_the_same_however_it_was_saved(course, text, encoding):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("../up,Three,Student", "line 4: mend “../up”"),
-        ("=1+1,Three,Student", "line 4: mend “=1+1”"),
+        ("../up,Three,Student", "line 4: fix “../up”"),
+        ("=1+1,Three,Student", "line 4: fix “=1+1”"),
         (",Three,Student", "line 4 has no id"),
         ("007,Three,Student", "give the id 007 to two people"),
         ("1.23457E+11,Three,Student", "a spreadsheet made a number"),

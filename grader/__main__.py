@@ -1,0 +1,3 @@
+from grader.cli import workbook
+
+workbook(prog_name="workbook")

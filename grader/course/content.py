@@ -1,0 +1,38 @@
+"""Which files are the installed engine's, and which are a course's own content."""
+
+from pathlib import Path
+
+from grader.course.files import files_in
+from grader.course.layout import INSTALLED
+
+# These draw the lessons' figures. Every other module at the top of lessonkit is the engine's.
+LESSON_HELPERS = ("class_regions.py", "library_splits.py", "trails.py", "tree_drawing.py")
+CONTENT_FOLDERS = ("course", "source", "lessonkit", "solutions_lib")
+
+# By path from a course's folder, with forward slashes.
+Files = dict[str, Path]
+
+
+def engine_files() -> Files:
+    """The students' part of the engine, which a release copies into each hand-out."""
+    kit = INSTALLED / "lessonkit"
+    paths = sorted([*kit.glob("*.py"), *kit.glob("*/__init__.py")])
+    return _by_name(INSTALLED, [path for path in paths if path.name not in LESSON_HELPERS])
+
+
+def content_files(root: Path, *folders: str) -> Files:
+    """A checkout keeps the engine in the same folders, and that is left out."""
+    engine = engine_files()
+    paths: list[Path] = []
+    for folder in folders or CONTENT_FOLDERS:
+        paths += files_in(root / folder, follow_links=True)
+    return {name: path for name, path in _by_name(root, paths).items() if name not in engine}
+
+
+def lessonkit_files(root: Path) -> Files:
+    """The `lessonkit` folder as students have it."""
+    return content_files(root, "lessonkit") | engine_files()
+
+
+def _by_name(root: Path, paths: list[Path]) -> Files:
+    return {path.relative_to(root).as_posix(): path for path in paths}

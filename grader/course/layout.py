@@ -1,0 +1,32 @@
+"""The names of a course's files and folders."""
+
+from pathlib import Path
+
+CONFIG_FILE = "nbgrader_config.py"
+GRADEBOOK_FILE = "gradebook.db"
+LOCK_FILE = ".grading.lock"
+STAGING_PREFIX = ".staging-"
+
+SOURCE, LESSONS, RELEASE, HANDOUTS = "source", "course/lessons", "release", "handouts"
+SUBMITTED, AUTOGRADED, FEEDBACK = "submitted", "autograded", "feedback"
+ATTEMPTS, UNMATCHED, ROSTERS, EXPORTS = "attempts", "unmatched", "rosters", "exports"
+EXCHANGE = "exchange"
+
+# In a hand-out.
+LESSON_FILE = "lesson.ipynb"
+
+# Beside a submission.
+RECEIPT_FILE = ".receipt.json"
+TIMESTAMP_FILE = "timestamp.txt"
+SECRET_FILE = "submission_secret.txt"
+# nbgrader's exchange needs these again when it returns feedback.
+EXCHANGE_FILES = (TIMESTAMP_FILE, SECRET_FILE)
+
+# The folder that holds the installed packages, `grader` and `lessonkit`.
+INSTALLED = Path(__file__).parents[2]
+
+
+def supplied_course() -> Path:
+    """A wheel carries the course inside this package; a checkout has it alongside."""
+    bundled = INSTALLED / "grader" / "bundled"
+    return bundled if bundled.is_dir() else INSTALLED

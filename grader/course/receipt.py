@@ -1,0 +1,71 @@
+"""How a piece of work arrived. It is kept in a hidden file beside the work."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from grader.course.files import atomic_write
+from grader.course.layout import RECEIPT_FILE, TIMESTAMP_FILE
+
+MAX_TIMESTAMP_LENGTH = 100
+
+
+class Receipt(msgspec.Struct, omit_defaults=True):
+    # An LMS's name, "exchange" or "folder"; and what that route called this attempt.
+    route: str
+    label: str
+    # Whose it claims to be: the LMS's own number, ids that it may be, or only a name.
+    lms_id: str = ""
+    ids: list[str] = []
+    name: str = ""
+    time: datetime | None = None
+    # Where there is no time: a number that grows with each upload, and why it may be late.
+    order: int = 0
+    doubt: str = ""
+    # Other reasons why a person must look before its mark is final, such as that it is a draft.
+    flags: list[str] = []
+    # The LMS's title for the assignment, and how it wants a feedback file's name to start.
+    title: str = ""
+    return_prefix: str = ""
+    digest: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]*$")] = ""
+
+    @property
+    def identity(self) -> tuple[str, str, int]:
+        """The same each time that one attempt is downloaded."""
+        return self.label, self.digest, self.order
+
+    def save(self, folder: Path) -> None:
+        atomic_write(folder / RECEIPT_FILE, msgspec.json.encode(self))
+
+
+def receipt_in(folder: Path) -> Receipt | None:
+    try:
+        return msgspec.json.decode((folder / RECEIPT_FILE).read_bytes(), type=Receipt)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def set_time(folder: Path, time: datetime | None) -> None:
+    if time:
+        atomic_write(folder / TIMESTAMP_FILE, f"{time:%Y-%m-%d %H:%M:%S.%f} UTC".encode())
+
+
+def time_of(folder: Path) -> datetime | None:
+    """When the work in a folder of submitted/ was handed in."""
+    stamp = folder / TIMESTAMP_FILE
+    return (
+        parse_timestamp(stamp.read_text(errors="replace")[:MAX_TIMESTAMP_LENGTH])
+        if stamp.is_file()
+        else None
+    )
+
+
+def parse_timestamp(text: str) -> datetime | None:
+    from nbgrader.utils import parse_utc
+
+    try:
+        return parse_utc(text.strip())
+    except (ValueError, OverflowError, TypeError):
+        return None

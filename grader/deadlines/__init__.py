@@ -1,1 +1,0 @@
-"""Due dates, extensions and late penalties. Times are kept as nbgrader keeps them: naive UTC."""

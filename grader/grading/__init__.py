@@ -1,0 +1,1 @@
+"""Marking notebooks. Nothing here touches the gradebook."""

@@ -1,0 +1,52 @@
+"""Grading many submissions at once, in worker processes."""
+
+import gc
+import multiprocessing
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+from grader.errors import WorkbookError
+from grader.grading.submission import Job
+from grader.results import SubmissionResult
+
+_work: Callable[[Job], SubmissionResult]
+
+
+def in_parallel(
+    work: Callable[[Job], SubmissionResult], queue: list[Job], jobs: int
+) -> Iterator[SubmissionResult]:
+    if jobs <= 1:
+        yield from map(work, queue)
+        return
+    gc.freeze()
+    # Forked workers inherit the masters and their expected values, which are worked out once.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (work,))
+    try:
+        yield from pool.map(_do, queue)
+    except BrokenProcessPool as error:
+        raise WorkbookError(
+            "A grading process was killed. Run the command again to carry on."
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(work: Callable[[Job], SubmissionResult]) -> None:
+    global _work
+    _work = work
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A worker that outlived a killed grader would hold the course's lock for ever."""
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
+
+
+def _do(job: Job) -> SubmissionResult:
+    return _work(job)

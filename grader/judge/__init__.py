@@ -1,1 +1,0 @@
-"""Grading: one notebook, one submission, a class, and the same through nbgrader."""

@@ -1,0 +1,1 @@
+"""Reading a master, and the form in which students receive it."""

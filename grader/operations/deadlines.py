@@ -1,0 +1,34 @@
+"""Setting due dates and giving extensions."""
+
+from collections.abc import Iterator
+
+from grader.course.course import Course
+from grader.course.times import typed_time
+from grader.gradebook.database import editing, schedule_of
+from grader.gradebook.people import People
+from grader.report.deadlines import describe_policy, describe_schedule, describe_student
+
+
+def due(course: Course, units: list[str], when: str = "", clear: bool = False) -> Iterator[str]:
+    """With neither `when` nor `clear`, it only shows the dates."""
+    with editing(course) as database:
+        for unit in units:
+            schedule = schedule_of(database, unit)
+            if when or clear:
+                schedule.set_due(typed_time(when, schedule.policy) if when else None)
+            schedule.charge()
+            database.commit()
+            yield from describe_schedule(schedule)
+        if units and not clear:
+            yield describe_policy(schedule.policy)
+
+
+def extend(
+    course: Course, unit: str, student: str, until: str = "", days: float | None = None
+) -> Iterator[str]:
+    """With neither `until` nor `days`, it takes the extension back."""
+    with editing(course) as database:
+        student, schedule = People(course, database).one(student), schedule_of(database, unit)
+        schedule.extend(student, typed_time(until, schedule.policy) if until else None, days)
+        database.commit()
+        yield describe_student(schedule, student)

@@ -1,0 +1,1 @@
+"""nbgrader's commands and Formgrader's buttons, which run the workbook's own operations."""

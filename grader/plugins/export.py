@@ -1,0 +1,50 @@
+"""`nbgrader export`, with its usual columns, but no score for work that has no final mark."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+from nbgrader.plugins import ExportPlugin
+from sqlalchemy import Connection, select
+
+from grader.course.course import Course
+from grader.gradebook.database import connect, schedule_of
+from grader.gradebook.people import People
+from grader.gradebook.standing import standings
+from grader.gradebook.tables import ASSIGNMENTS
+from grader.lms.spreadsheet import CellValue, write_table
+
+COLUMNS = (
+    "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email",
+    "raw_score", "late_submission_penalty", "score", "max_score",
+)  # fmt: skip
+
+
+class GradesExport(ExportPlugin):
+    def export(self, gradebook: Gradebook) -> None:
+        course = Course(Path(self.config.CourseDirectory.root), self.config)
+        destination = Path(self.to or "grades.csv")
+        self.log.info("Exporting grades to %s", destination)
+        with connect(course) as database:
+            write_table(destination, [COLUMNS, *self._rows(course, database)])
+
+    def _rows(self, course: Course, database: Connection) -> Iterator[list[CellValue]]:
+        people = People(course, database)
+        units, students = set(map(str, self.assignment)), set(map(str, self.student))
+        for unit in sorted(database.execute(select(ASSIGNMENTS.c.name)).scalars()):
+            if units and unit not in units:
+                continue
+            schedule = schedule_of(database, unit)
+            for student, standing in standings(course, database, unit).items():
+                if students and student not in students:
+                    continue
+                scores = [float(standing.earned), float(standing.penalty), standing.final]
+                yield [
+                    unit,
+                    str(schedule.due or ""),
+                    standing.result.timestamp.replace("T", " ") if standing.result else "",
+                    student,
+                    *people.details(student),
+                    *([None] * len(scores) if standing.final is None else scores),
+                    schedule.full_marks,
+                ]

@@ -1,0 +1,67 @@
+"""What still needs a person."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+
+from sqlalchemy import Connection
+
+from grader.course.course import Course
+from grader.gradebook.database import schedule_of
+from grader.gradebook.standing import Standing, Status, out_of_date, standings
+from grader.wording import counted
+
+ADDRESS = "/formgrader/submissions/"
+ADVICE = (
+    f"In `workbook lab`, put an address after the server's: http://localhost:8888{ADDRESS}…",
+    "`workbook accept UNIT STUDENT` clears a flag; with --handed-in WHEN it records a time.",
+)
+
+
+def describe(course: Course, database: Connection, units: list[str]) -> list[str]:
+    lines = [line for unit in units for line in _describe_unit(course, database, unit)]
+    return [*lines, *ADVICE] if any(ADDRESS in line for line in lines) else lines
+
+
+def _describe_unit(course: Course, database: Connection, unit: str) -> Iterator[str]:
+    schedule = schedule_of(database, unit)
+    heading = f"{unit}, due {schedule.policy.show(schedule.due)}" if schedule.due else unit
+    unmatched = sorted(course.unmatched(unit).glob("*/"))
+    if not unmatched and not course.submitters(unit):
+        yield f"{heading}: nothing is collected."
+        return
+    everyone = standings(course, database, unit).values()
+    by_status = defaultdict(list)
+    for standing in everyone:
+        by_status[standing.status].append(standing)
+    counts = (_tally(len(by_status[status]), status) for status in Status if by_status[status])
+    yield f"{heading}: {', '.join(counts) or 'nobody is enrolled'}."
+    yield from out_of_date(course, unit, everyone)
+    for status in (Status.NEEDS_PERSON, Status.UNREADABLE, Status.UNGRADED):
+        for standing in by_status[status]:
+            yield f"  {standing.student} {_verb(status)}: {'; '.join(standing.reasons)}."
+            if status is Status.NEEDS_PERSON:
+                yield from (f"    {address}" for address in _addresses(standing))
+    if missing := by_status[Status.MISSING]:
+        yield f"  Missing: {', '.join(each.student for each in missing)}."
+    for standing in everyone:
+        if standing.days_late:
+            late = counted(standing.days_late, "day")
+            yield f"  {standing.student} was {late} late, which costs {standing.penalty:g}."
+        if standing.deadline and standing.deadline != schedule.due:
+            yield f"  {standing.student} has until {schedule.policy.show(standing.deadline)}."
+    for folder in unmatched:
+        path = shlex.quote(str(folder.relative_to(course.root)))
+        yield f"  Unmatched; file it with: workbook collect {unit} {path} --student ID"
+
+
+def _tally(count: int, status: Status) -> str:
+    return f"{count} {status if count == 1 else status.replace('needs', 'need')}"
+
+
+def _verb(status: Status) -> str:
+    return status if status is Status.NEEDS_PERSON else f"is {status}"
+
+
+def _addresses(standing: Standing) -> list[str]:
+    return [ADDRESS + each for each in standing.formgrader_ids.values()]
