@@ -4,26 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
 from solutions_lib.maths.error_measures import mse
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column, Floats, finite, paired
-from solutions_lib.maths.least_squares import fit_polynomial
 from solutions_lib.maths.on_paper import deviations, total
-from solutions_lib.maths.validation import Model, kfold_mses
-
-
-def polynomial_model(degree: int) -> Model:
-    """Predict with the least-squares polynomial of this degree."""
-
-    def predict(x_train: Floats, y_train: Floats, x_test: Floats) -> Floats:
-        # Centred, so that adding up the powers does not cancel away the digits.
-        centre = np.round(np.mean(x_train))
-        return polyval(x_test - centre, fit_polynomial(x_train - centre, y_train, degree))
-
-    return predict
+from solutions_lib.maths.validation import kfold_mses, polynomial_model
 
 
 def cv_curve(x: ArrayLike, y: ArrayLike, degrees: Sequence[int], k: int) -> list[float]:

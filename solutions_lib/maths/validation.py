@@ -6,6 +6,7 @@ Rows are Python positions, counted from 0. Errors are predicted − actual.
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
 from solutions_lib.maths.error_measures import mse
@@ -29,9 +30,13 @@ def mean_model(x_train: Floats, y_train: Floats, x_test: Floats) -> Floats:
 
 def polynomial_model(degree: int) -> Model:
     """Predict with the least-squares polynomial of this degree."""
-    return lambda x_train, y_train, x_test: np.polyval(
-        fit_polynomial(x_train, y_train, degree)[::-1], x_test
-    )
+
+    def predict(x_train: Floats, y_train: Floats, x_test: Floats) -> Floats:
+        # Centred, so that adding up the powers does not cancel away the digits.
+        centre = np.round(np.mean(x_train))
+        return polyval(x_test - centre, fit_polynomial(x_train - centre, y_train, degree))
+
+    return predict
 
 
 def fold_rows(n: int, k: int) -> list[list[int]]:

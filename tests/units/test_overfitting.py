@@ -13,6 +13,7 @@ from lessonkit.drawing import describe
 from lessonkit.explorers.overfitting import fit_and_test, many_surveys, surveys, truth
 from lessonkit.personal.overfitting import my_numbers
 from solutions_lib import overfitting as ref
+from solutions_lib.maths.validation import polynomial_model
 
 QUOTED = []
 SCORING = "neg_mean_squared_error"
@@ -103,12 +104,12 @@ def test_the_lectures_split_of_the_cats():
     test = [0, 9, 11, 13]
     rows = np.delete(CATS.age, test), np.delete(CATS.cats, test), CATS.age[test], CATS.cats[test]
     assert ref.validation_mses(*rows, [1]) == pytest.approx([216566063 / 587577600])
-    assert ref.polynomial_model(10)(*rows[:2], np.array([55])) == pytest.approx([172.2], abs=0.05)
+    assert polynomial_model(10)(*rows[:2], np.array([55])) == pytest.approx([172.2], abs=0.05)
 
 
 def test_the_lessons_hand_examples():
     x, first, second = np.array([[1, 2, 3], [1, 7, 7], [3, 3, 9]])
-    predictions = [ref.polynomial_model(degree)(x, first, x) for degree in range(3)]
+    predictions = [polynomial_model(degree)(x, first, x) for degree in range(3)]
     assert ref.candidate_mses(predictions, first) == [8, 2, 0]
     assert ref.candidate_mses(predictions, second) == [8, 2, 8]
     teams = [11, 15, 13, 9]
