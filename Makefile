@@ -2,8 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 PYTEST := $(BIN)/pytest -n auto --dist loadgroup
+# A notebook's cells share a kernel, so each file stays on one worker.
+NBVAL := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadfile -q --nbval-lax --nbval-current-env
+UNITS ?= $(notdir $(wildcard source/*))
+notebooks_of = $(foreach u,$(1),course/lessons/$(u).ipynb source/$(u)/$(u).ipynb release/$(u)/$(u).ipynb)
 
-.PHONY: install demo test sweep lint bench pins
+.PHONY: install demo test notebooks sweep lint bench pins
 
 install: $(INSTALLED)
 
@@ -18,6 +22,10 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(PYTEST) -m 'not sweep'
+	$(NBVAL) $(call notebooks_of,04_least_squares_by_hand)
+
+notebooks: $(INSTALLED)
+	$(NBVAL) $(call notebooks_of,$(UNITS))
 
 sweep: $(INSTALLED)
 	$(PYTEST) -m sweep
