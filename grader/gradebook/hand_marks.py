@@ -1,0 +1,151 @@
+"""Reading and writing what markers decide, in nbgrader's Grade and Comment rows."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection, Select, and_, bindparam, select
+
+from grader.course.deadlines import now
+from grader.gradebook.marking_tables import HAND_MARKS, QuestionKey
+from grader.gradebook.tables import (
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    SUBMISSIONS,
+    SUBMITTED,
+    upsert,
+)
+
+# Who is named for a mark that the desk did not write.
+OUTSIDE = "Formgrader"
+SET_GRADE = GRADES.update().where(GRADES.c.id == bindparam("row"))
+SET_COMMENT = COMMENTS.update().where(COMMENTS.c.id == bindparam("row"))
+SET_DETAILS = upsert(HAND_MARKS, ["grade"], ["mark", "marker", "time"])
+
+
+class HandMark(msgspec.Struct, frozen=True, omit_defaults=True):
+    # None leaves the automatic score, if there is one.
+    score: float | None = None
+    comment: str = ""
+    # The ids of the rubric items ticked, and points beside them. None for a plain score.
+    items: tuple[int, ...] | None = None
+    adjustment: float = 0.0
+    # Scores given to parts of an automatic question, by each part's place in it.
+    credits: tuple[tuple[int, float], ...] = ()
+    waits: bool = False
+
+    @property
+    def decision(self) -> "HandMark":
+        """Without a score that follows from the rubric, and so moves when the rubric does."""
+        return self if self.items is None else replace(self, score=None)
+
+
+@dataclass(frozen=True)
+class GradeRow:
+    """One student's mark for one question. `id` is nbgrader's, and tells nothing about them."""
+
+    id: str
+    student: str
+    mark: HandMark
+    automatic: float | None
+    extra_credit: float
+    comment_id: str | None
+    marker: str
+    time: datetime | None
+
+    @property
+    def score(self) -> float | None:
+        return self.automatic if self.mark.score is None else self.mark.score
+
+    @property
+    def version(self) -> str:
+        return short_digest(self.mark, self.automatic)
+
+
+def short_digest(*values: Any) -> str:
+    return hashlib.sha256(msgspec.json.encode(values)).hexdigest()[:16]
+
+
+def cell_id(question: QuestionKey, name: str, *types: str) -> Any:
+    return (
+        select(CELLS.c.id)
+        .select_from(CELLS.join(NOTEBOOKS).join(ASSIGNMENTS))
+        .where(ASSIGNMENTS.c.name == question.unit, NOTEBOOKS.c.name == question.notebook)
+        .where(CELLS.c.name == name, CELLS.c.type.in_(types))
+        .correlate(None)
+        .scalar_subquery()
+    )
+
+
+def grades_of(question: QuestionKey) -> Select:
+    """A query for the id and the student of each Grade row of a question."""
+    return (
+        select(GRADES.c.id, SUBMISSIONS.c.student_id)
+        .select_from(GRADES.join(SUBMITTED).join(SUBMISSIONS))
+        .where(GRADES.c.cell_id == cell_id(question, question.cell, "GradeCell", "TaskCell"))
+    )
+
+
+def comments_on(question: QuestionKey, comment_cell: str) -> Any:
+    return COMMENTS.c.cell_id == cell_id(question, comment_cell, "SolutionCell", "TaskCell")
+
+
+def grade_rows(
+    database: Connection, question: QuestionKey, comment_cell: str, *conditions: Any
+) -> list[GradeRow]:
+    """nbgrader keeps no comment on a test, so `comment_cell` names the answer that holds it."""
+    theirs = and_(
+        COMMENTS.c.notebook_id == GRADES.c.notebook_id, comments_on(question, comment_cell)
+    )
+    query = (
+        grades_of(question)
+        .add_columns(GRADES.c["auto_score", "manual_score", "extra_credit", "needs_manual_grade"])
+        .add_columns(COMMENTS.c.id.label("comment_id"), COMMENTS.c.manual_comment)
+        .add_columns(HAND_MARKS.c["mark", "marker", "time"])
+        .outerjoin(COMMENTS, theirs)
+        .outerjoin(HAND_MARKS, HAND_MARKS.c.grade == GRADES.c.id)
+        .where(*conditions)
+    )
+    return [_grade_row(row) for row in database.execute(query).all()]
+
+
+def _grade_row(row: Any) -> GradeRow:
+    saved = msgspec.json.decode(row.mark, type=HandMark) if row.mark else HandMark()
+    comment = row.manual_comment or ""
+    ours = (saved.score, saved.comment) == (row.manual_score, comment)
+    # Ticks explain only the score that they gave.
+    mark = saved if saved.score == row.manual_score else HandMark(row.manual_score)
+    return GradeRow(
+        row.id,
+        row.student_id,
+        replace(mark, comment=comment, waits=bool(row.needs_manual_grade)),
+        row.auto_score,
+        row.extra_credit or 0,
+        row.comment_id,
+        (row.marker or "") if ours else OUTSIDE,
+        row.time if ours else None,
+    )
+
+
+def write_marks(
+    database: Connection, marks: Iterable[tuple[GradeRow, HandMark]], marker: str | None
+) -> None:
+    """With no `marker`, each mark keeps its own. The caller commits."""
+    grades, comments, details = [], [], []
+    for row, mark in marks:
+        waits = mark.waits or (mark.score is None and row.automatic is None)
+        grades.append({"row": row.id, "manual_score": mark.score, "needs_manual_grade": waits})
+        comments.append({"row": row.comment_id, "manual_comment": mark.comment or None})
+        author = (marker, now()) if marker else (row.marker, row.time or now())
+        encoded = msgspec.json.encode(mark).decode()
+        details.append({"grade": row.id, "mark": encoded, "marker": author[0], "time": author[1]})
+    if grades:
+        for statement, rows in (SET_GRADE, grades), (SET_COMMENT, comments), (SET_DETAILS, details):
+            database.execute(statement, rows)
