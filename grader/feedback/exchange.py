@@ -1,9 +1,10 @@
 """Returning feedback through nbgrader's exchange, to those who handed in through it."""
 
-import glob
+import html
 import logging
-import shutil
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from urllib.parse import quote
 
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError
@@ -11,50 +12,65 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
 from grader.course.course import Course
-from grader.course.layout import EXCHANGE_FILES, SECRET_FILE
+from grader.course.files import atomic_write
+from grader.course.layout import EXCHANGE_FILES, LESSON_FILE, SECRET_FILE, SUBMITTED
 from grader.errors import WorkbookError
+
+POINTER = (
+    '<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>No feedback here</title>\n'
+    '<p>This notebook is not marked. Your feedback is in <a href="{address}">{name}</a>.</p>\n'
+)
 
 
 def came_through_exchange(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in EXCHANGE_FILES)
+    paths = (folder / name for name in EXCHANGE_FILES)
+    return all(path.is_file() and not path.is_symlink() for path in paths)
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
-    """nbgrader's own stops at the first student whose work came another way."""
+    """nbgrader's own sends every page that it finds, whether or not it is up to date."""
+
+    # The pages to send, by the folder in submitted/ that they answer.
+    pages: Mapping[Path, list[Path]] = {}
 
     def copy_files(self) -> None:
-        folders = [*map(Path, glob.glob(self.src_path))]  # noqa: PTH207 (nbgrader gives a pattern)
-        others = [folder.parent.name for folder in folders if not came_through_exchange(folder)]
-        excluded = self.coursedir.student_id_exclude
-        self.coursedir.student_id_exclude = ",".join(filter(None, [excluded, *others]))
-        try:
-            super().copy_files()
-        finally:
-            self.coursedir.student_id_exclude = excluded
-        for folder in folders:
-            if folder.parent.name not in (*others, *excluded.split(",")):
-                self._answer_other_notebooks(folder)
-
-    def _answer_other_notebooks(self, folder: Path) -> None:
-        """The Assignments tab shows feedback only once every notebook handed in has some.
-
-        That includes the lesson, and an assignment that was saved under another name.
-        """
-        pages = sorted(folder.glob("*.html"))
-        secret = (folder / SECRET_FILE).read_text()
-        submitted = Path(self.coursedir.root, "submitted", folder.parent.name, folder.name)
-        for name in {p.stem for p in submitted.glob("*.ipynb")} - {page.stem for page in pages}:
-            address = notebook_hash(secret=secret, notebook_id=name)
-            for page in pages[:1]:
-                shutil.copy(page, Path(self.dest_path, f"{address}.html"))
+        for submitted, pages in self.pages.items():
+            secret = (submitted / SECRET_FILE).read_text(errors="replace")
+            for notebook, content in _answers(submitted, pages):
+                address = notebook_hash(secret=secret, notebook_id=notebook)
+                path = Path(self.dest_path, f"{address}.html")
+                atomic_write(path, content)
+                # Only its student knows its name, and the folder cannot be listed.
+                path.chmod(0o664 if self.coursedir.groupshared else 0o644)
 
 
-def return_through_exchange(course: Course, unit: str) -> None:
+def _answers(submitted: Path, pages: list[Path]) -> Iterator[tuple[str, bytes]]:
+    """The Assignments tab shows feedback only once every notebook handed in has some.
+
+    An assignment saved under another name gets its page. Any other notebook gets a link to that.
+    """
+    names = sorted(submitted.glob("*.ipynb"), key=lambda path: (path.name == LESSON_FILE, path))
+    handed_in = [path.stem for path in names]
+    chosen = {page.stem: page for page in pages if page.stem in handed_in}
+    renamed = [name for name in handed_in if name not in chosen]
+    chosen |= dict(zip(renamed, [page for page in pages if page.stem not in chosen]))
+    for name in handed_in:
+        if name in chosen:
+            yield name, chosen[name].read_bytes()
+        else:
+            first = f"{next(iter(chosen))}.html"
+            yield name, POINTER.format(address=quote(first), name=html.escape(first)).encode()
+
+
+def return_through_exchange(course: Course, unit: str, pages: Mapping[str, list[Path]]) -> None:
+    """Send these pages, which are listed by student."""
     quiet = logging.Logger("exchange", logging.CRITICAL + 1)
     directory = CourseDirectory(config=course.config, log=quiet, assignment_id=unit)
+    release = ReleaseFeedback(coursedir=directory, config=course.config, log=quiet)
+    release.pages = {course.folder(SUBMITTED, each, unit): pages[each] for each in pages}
     try:
-        ReleaseFeedback(coursedir=directory, config=course.config, log=quiet).start()
-    except ExchangeError as error:
+        release.start()
+    except (ExchangeError, OSError) as error:
         raise WorkbookError(
             f"The pages are in feedback/, but the exchange refuses them ({error}). "
             "Check c.Exchange.root, or use --hold."

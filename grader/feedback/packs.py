@@ -1,48 +1,57 @@
-"""Sending a unit's pages back by the route that each student's work came."""
+"""Packing a unit's pages for the LMS that each student's work came from."""
 
+import glob
 import io
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+
+from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.course.files import atomic_write, safe_path
-from grader.course.layout import EXPORTS
-from grader.course.receipt import receipt_in
-from grader.feedback.exchange import came_through_exchange, return_through_exchange
+from grader.course.layout import EXPORTS, SUBMITTED
+from grader.course.receipt import Receipt, receipt_in
+from grader.feedback.pages import Written
 from grader.lms.rosters import SYSTEMS
-from grader.wording import counted, some_of
+from grader.wording import some_of
 
 
-def send_back(course: Course, unit: str, students: Iterable[str], hold: bool) -> Iterator[str]:
-    prefixes: dict[str, dict[str, str]] = defaultdict(dict)
-    in_exchange, by_hand = [], []
-    for student in students:
-        receipt = receipt_in(course.folder("submitted", student, unit))
-        if came_through_exchange(course.folder("feedback", student, unit)):
-            in_exchange.append(student)
-        elif receipt and receipt.route in SYSTEMS and receipt.return_prefix:
-            prefixes[receipt.route][student] = receipt.return_prefix
+def pack(
+    course: Course,
+    database: Connection,
+    unit: str,
+    written: list[Written],
+    only: str | None,
+    is_mixed: bool,
+) -> Iterator[str]:
+    """One student alone gets a zip of their own. `is_mixed` says that others use the exchange."""
+    by_lms: dict[str, list[tuple[Written, Receipt]]] = defaultdict(list)
+    by_hand = []
+    for each in written:
+        receipt = receipt_in(course.folder(SUBMITTED, each.standing.student, unit))
+        if receipt and receipt.route in SYSTEMS and receipt.return_prefix:
+            by_lms[receipt.route].append((each, receipt))
         else:
-            by_hand.append(student)
+            by_hand.append(each.standing.student)
     for name, lms in SYSTEMS.items():
-        pack = f"{EXPORTS}/{unit}-{name}-feedback.zip"
-        if name in prefixes:
-            atomic_write(course.root / pack, _zipped(course, unit, prefixes[name]))
-            yield f"{pack} is for {lms.how_to_upload_feedback}."
-        else:
-            (course.root / pack).unlink(missing_ok=True)
-    if in_exchange and not hold:
-        return_through_exchange(course, unit)
-        yield f"Returned through the exchange to {counted(len(in_exchange), 'student')}."
-    if by_hand and (prefixes or in_exchange):
+        stem = f"{unit}-{name}-feedback"
+        path = course.root / EXPORTS / (f"{stem}-{only}.zip" if only else f"{stem}.zip")
+        if name in by_lms:
+            atomic_write(path, _zipped(by_lms[name]))
+            yield f"{EXPORTS}/{path.name} is for {lms.how_to_upload_feedback}."
+        # Earlier zips hold pages that these replace, or that are out of date.
+        for old in [] if only else list(path.parent.glob(f"{glob.escape(stem)}*.zip")):
+            if old != path or name not in by_lms:
+                old.unlink()
+    if by_hand and (by_lms or is_mixed):
         yield f"Their work came another way, so send these by hand: {some_of(by_hand)}."
 
 
-def _zipped(course: Course, unit: str, prefixes: dict[str, str]) -> bytes:
+def _zipped(students: list[tuple[Written, Receipt]]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student, prefix in prefixes.items():
-            for page in sorted(course.folder("feedback", student, unit).glob("*.html")):
-                archive.writestr(safe_path(prefix + page.name), page.read_bytes())
+        for written, receipt in students:
+            for page in written.paths:
+                archive.writestr(safe_path(receipt.return_prefix + page.name), page.read_bytes())
     return content.getvalue()

@@ -9,6 +9,8 @@ from typing import Any
 from jinja2 import Template
 
 from grader.course.course import Course
+from grader.feedback.disclosure import Disclosure
+from grader.gradebook.given import Answers
 from grader.gradebook.standing import Standing, Status
 from grader.grading.autograded import ADDED
 from grader.markup import as_html
@@ -18,6 +20,7 @@ from grader.results import SIGNS, Verdict
 from grader.scheme.question import walk
 from grader.templates import page_template
 
+FULL = Disclosure()
 HINTS = re.compile(r"<details>.*</details>", re.S)
 
 
@@ -39,8 +42,9 @@ class PageQuestion:
 
 
 def feedback_page(
-    course: Course, master: Master, standing: Standing, solutions: bool = False
+    course: Course, master: Master, standing: Standing, disclosure: Disclosure = FULL
 ) -> str:
+    solutions = disclosure.answers is Answers.SOLUTIONS
     path = course.folder("autograded", standing.student, standing.unit) / f"{master.name}.ipynb"
     entries = []
     if standing.so_far is not None and path.exists():

@@ -2,26 +2,103 @@
 
 from collections.abc import Iterator
 
+from sqlalchemy import Connection
+
 from grader.course.course import Course
-from grader.feedback.packs import send_back
-from grader.feedback.pages import write_pages
+from grader.course.layout import SUBMITTED
+from grader.errors import WorkbookError
+from grader.feedback.disclosure import Policy
+from grader.feedback.exchange import came_through_exchange, return_through_exchange
+from grader.feedback.packs import pack
+from grader.feedback.pages import Written, is_up_to_date, write_pages
 from grader.gradebook.database import editing
+from grader.gradebook.given import Answers
+from grader.gradebook.people import People
 from grader.gradebook.standing import standings
 from grader.progress import with_progress
-from grader.wording import counted
+from grader.wording import counted, some_of
 
 
 def feedback(
-    course: Course, units: list[str], solutions: bool = False, hold: bool = False
+    course: Course,
+    units: list[str],
+    solutions: bool = False,
+    hold: bool = False,
+    *,
+    student: str | None = None,
+    exchange: bool = False,
+    closed: bool = False,
 ) -> Iterator[str]:
+    """`exchange` makes it a failure to send nothing through the exchange."""
+    if hold and exchange:
+        raise WorkbookError("Give --hold or --exchange, not both.")
+    if closed and not solutions:
+        raise WorkbookError("--closed goes with --solutions; give both, or neither.")
+    pages = sent = 0
     with editing(course) as database:
-        for unit in course.collected(units):
-            everyone = standings(course, database, unit).values()
-            shown = with_progress(everyone, len(everyone), unit)
-            written = list(write_pages(course, unit, shown, solutions))
+        if student:
+            student = _find(course, database, units, student)
+        for unit in _handed_in(course, units, student) if student else course.collected(units):
+            policy = Policy(course, database, unit, student, solutions, closed)
+            everyone = standings(course, database, unit, only=student)
+            current = {k: each for k, each in everyone.items() if is_up_to_date(course, each)}
+            shown = with_progress(current.values(), len(current), unit)
+            written = write_pages(course, database, unit, shown, policy)
+            stale = [k for k in everyone if k not in current and _handed_in(course, [unit], k)]
+            notes = [*_summary(written, stale), policy.why_no_solutions()]
             verb = "is" if len(written) == 1 else "are"
             yield f"{unit}: {counted(len(written), 'page')} {verb} in feedback/."
-            if unsettled := sum(standing.final is None for standing in written):
-                yield f"  No final mark on {counted(unsettled, 'page')}; see `workbook status`."
-            students = [standing.student for standing in written]
-            yield from (f"  {line}" for line in send_back(course, unit, students, hold))
+            yield from (f"  {note}" for note in notes if note)
+            in_exchange = {
+                each.standing.student: each
+                for each in written
+                if came_through_exchange(course.folder(SUBMITTED, each.standing.student, unit))
+            }
+            others = [each for each in written if each.standing.student not in in_exchange]
+            if written:
+                packed = pack(course, database, unit, others, student, bool(in_exchange))
+                yield from (f"  {line}" for line in packed)
+            if in_exchange and not hold:
+                return_through_exchange(course, unit, {k: v.paths for k, v in in_exchange.items()})
+                yield f"  Returned through the exchange to {counted(len(in_exchange), 'student')}."
+                sent += len(in_exchange)
+            pages += len(written)
+    if not pages:
+        raise WorkbookError(
+            "No feedback was written, because no mark is up to date. Run `workbook grade` first."
+        )
+    if exchange and not sent:
+        raise WorkbookError(
+            "Nothing was sent, because no graded work came through the exchange. "
+            "Upload the zip in exports/ to your LMS, or pass on the pages in feedback/."
+        )
+
+
+def _handed_in(course: Course, units: list[str], student: str) -> list[str]:
+    return [unit for unit in units if course.folder(SUBMITTED, student, unit).is_dir()]
+
+
+def _find(course: Course, database: Connection, units: list[str], any_id: str) -> str:
+    student = People(course, database).one(any_id)
+    if not _handed_in(course, units, student):
+        raise WorkbookError(
+            f"There is no work from {student} for {some_of(units)}. Run `workbook collect` first."
+        )
+    return student
+
+
+def _summary(written: list[Written], stale: list[str]) -> Iterator[str]:
+    early = [each for each in written if each.disclosure.is_early]
+    if early:
+        yield (
+            f"Early feedback, with no mark, on {counted(len(early), 'page')}: the deadline has "
+            "not passed. Run this again when it has."
+        )
+    if spent := [each.standing.student for each in early if not each.disclosure.is_try]:
+        yield f"No tries are left for {some_of(spent)}."
+    if unsettled := sum(each.mark is None for each in written) - len(early):
+        yield f"No final mark on {counted(unsettled, 'page')}; see `workbook status`."
+    if worked := sum(each.disclosure.answers > Answers.NONE for each in written):
+        yield f"Worked steps on {counted(worked, 'page')}. A later attempt waits for a person."
+    if stale:
+        yield f"Left out until you run `workbook grade`: {some_of(stale)}."

@@ -87,7 +87,7 @@ def test_a_page_has_marks_answers_reasons_and_comments_and_no_secret(graded):
 def test_worked_solutions_use_the_students_numbers(graded):
     from lessonkit.personal.least_squares_by_hand import my_numbers
 
-    workbook(graded, "feedback", "--solutions")
+    workbook(graded, "feedback", "--solutions", "--closed")
     sizes = my_numbers("ada").students
     page = page_of(graded, "ada")
     assert " + ".join(map(str, sizes)) in page

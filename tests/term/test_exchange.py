@@ -40,12 +40,12 @@ def test_both_routes_in_one_class(course):
     workbook(course, "feedback", "--hold")
     assert not list(course.glob("exchange/*/feedback/*"))
     assert "exchange to 2 students" in workbook(course, "feedback")
-    exchange(course, "ReleaseFeedback")
     for student, words in {"SOne": "23 of 25", "sthree": "is empty"}.items():
         pages = sorted(exchange(course, "FetchFeedback", student).glob("feedback/*/*.html"))
         # The Assignments tab links to feedback only if the lesson has a page too.
         assert [page.stem for page in pages] == [UNIT, "lesson"]
-        assert all(words in page.read_text() for page in pages)
+        assert [words in page.read_text() for page in pages] == [True, False]
+        assert f'href="{UNIT}.html"' in pages[1].read_text()
     assert list(pages_in(course, "blackboard")) == [f"HW_edeux_{UNIT}.html"]
 
     program(course, "nbgrader", "export")

@@ -1,0 +1,108 @@
+"""What a student's page may show now. Every rule about deadlines, tries and solutions is here."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from grader.course import deadlines
+from grader.course.course import Course
+from grader.course.feedback import Feedback
+from grader.course.layout import SUBMITTED
+from grader.gradebook.database import schedule_of
+from grader.gradebook.given import Answers, Given, content_of, given_in
+from grader.gradebook.standing import Standing
+from grader.wording import some_of
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    answers: Answers = Answers.NONE
+    # Before the student's deadline. Only then do the other fields matter.
+    is_early: bool = False
+    # Whether this attempt is one of the tries that get early feedback.
+    is_try: bool = False
+    tries: int = 0
+    tries_left: int = 0
+
+
+class Policy:
+    """One unit's rules at one moment."""
+
+    def __init__(
+        self,
+        course: Course,
+        database: Connection,
+        unit: str,
+        only: str | None = None,
+        solutions: bool = False,
+        closed: bool = False,
+    ) -> None:
+        self._course, self._unit, self._solutions = course, unit, solutions
+        self._now = deadlines.now()
+        self._tries = Feedback.of(course).tries
+        self._history = given_in(database, unit, only)
+        self._schedule = schedule = schedule_of(database, unit)
+        schedule.read()
+        self._extended = list(filter(self._is_early, schedule.extended))
+        self._is_due = bool(schedule.policy.days_late(self._now, schedule.due))
+        # Whether everybody's time is up.
+        self._is_closed = self._is_due and not self._extended if schedule.due else closed
+
+    def decide(self, standing: Standing) -> tuple[Disclosure, Given]:
+        """What to show, and the record to keep once it is shown."""
+        assert standing.result
+        student, work = standing.student, standing.result.work
+        history = self._history.get(student, [])
+        record = next((each for each in history if each.work == work), None)
+        if not record:
+            content = content_of(self._course.folder(SUBMITTED, student, self._unit))
+            record = Given(self._unit, student, work, content, self._now, None, Answers.NONE, False)
+        if self._is_early(student):
+            used = {each.content for each in history if each.used_try}
+            is_try = record.content in used or len(used) < self._tries
+            # Work that could not be read or run has learnt nothing, and costs no try.
+            marks = (each for marks in standing.result.marks.values() for each in marks.values())
+            if is_try and any(each.verdicts for each in marks):
+                used.add(record.content)
+                record = replace(record, used_try=True)
+            left = max(0, self._tries - len(used))
+            return Disclosure(Answers.NONE, True, is_try, self._tries, left), record
+        answers = self._answers(standing, history)
+        mark = record.mark if standing.final is None else standing.final
+        return Disclosure(answers), replace(record, mark=mark, answers=max(answers, record.answers))
+
+    def why_no_solutions(self) -> str:
+        """Why solutions that were asked for are left out, if they are."""
+        if not self._solutions or self._is_closed:
+            return ""
+        schedule, left_out = self._schedule, "The master's code and shared answers are left out"
+        if not schedule.due:
+            return (
+                f"{left_out}: with no due date, students can still hand in. "
+                "When nobody can, add --closed."
+            )
+        last = max(filter(None, [schedule.due, *map(schedule.deadline, self._extended)]))
+        who = some_of(self._extended) if self._is_due else "students"
+        grace = " and its grace period" if schedule.policy.grace_minutes else ""
+        return (
+            f"{left_out}: {who} can still hand in. "
+            f"Run this again after {schedule.policy.show(last)}{grace}."
+        )
+
+    def _is_early(self, student: str) -> bool:
+        deadline = self._schedule.deadline(student)
+        return bool(deadline) and not self._schedule.policy.days_late(self._now, deadline)
+
+    def _answers(self, standing: Standing, history: list[Given]) -> Answers:
+        if standing.so_far is None:
+            return Answers.NONE
+        if self._is_closed:
+            allowed = Answers.SOLUTIONS if self._solutions else Answers.PERSONAL_STEPS
+        elif standing.flagged:
+            # The id in the notebook may be that of a classmate who can still hand in.
+            assert standing.result
+            history = [each for each in history if each.work == standing.result.work]
+            allowed = Answers.NONE
+        else:
+            allowed = Answers.VARYING_STEPS if self._is_due or self._solutions else Answers.NONE
+        return max([allowed, *(each.answers for each in history)])
