@@ -10,6 +10,9 @@ c.Deadlines.time_zone = "UTC"
 c.Deadlines.grace_minutes = 15
 c.Deadlines.percent_per_day = 10
 
+# Attempts that get early feedback, before the deadline.
+c.Feedback.tries = 3
+
 # What a student's code may use; docs/limits.md explains each.
 c.Limits.cpu_seconds = 10
 c.Limits.wall_seconds = 60

@@ -27,7 +27,8 @@ def copy_for_stock(course: Path, destination: Path, students: list[str]) -> Path
     """The released course without our wiring. Call it before anything is graded."""
     for name in ("source", "lessonkit", "solutions_lib", *(f"submitted/{s}" for s in students)):
         shutil.copytree(course / name, destination / name)
-    shutil.copy(course / "gradebook.db", destination)
+    for name in ("gradebook.db", "workbook.json"):
+        shutil.copy(course / name, destination)
     (destination / "nbgrader_config.py").write_text(
         'get_config().CourseDirectory.course_id = "supervised-learning"\n'
     )

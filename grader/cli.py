@@ -38,6 +38,7 @@ def workbook() -> None:
 for command in (
     demo.demo,
     authoring.init,
+    authoring.upgrade,
     authoring.lab,
     authoring.release,
     authoring.simulate,

@@ -29,8 +29,12 @@ class QuestionResult(Struct, omit_defaults=True):
 
     score: float | None
     verdicts: list[Verdict] = []
-    # A digest of the answer, by which a hand mark is known to be about the same text.
+    # What a hand mark rests on: the points, and digests of the answer, of the student's other
+    # cells that belong with it, and of the question's wording. Empty means not known.
     answer: str = ""
+    points: float | None = None
+    context: str = ""
+    wording: str = ""
 
 
 class SubmissionResult(Struct, omit_defaults=True):
@@ -38,9 +42,11 @@ class SubmissionResult(Struct, omit_defaults=True):
 
     student: str
     unit: str
-    # Fingerprints of what was handed in, and of everything in the course that decides marks.
+    # Fingerprints of the submitted folder, the unit's content, the engine, and the student's text.
     work: str
     course: str
+    engine: str = ""
+    text: str = ""
     unreadable: str = ""
     typed_id: str = ""
     timestamp: str = ""
@@ -48,8 +54,6 @@ class SubmissionResult(Struct, omit_defaults=True):
     marks: dict[str, dict[str, QuestionResult]] = {}
     unanswered: dict[str, list[str]] = {}
     repairs: list[str] = []
-    # Answer cells that the notebook does not have, as when a question was added since.
-    absent: list[str] = []
     # Why a person should look.
     problems: list[str] = []
     course_at_fault: bool = False
@@ -57,3 +61,22 @@ class SubmissionResult(Struct, omit_defaults=True):
     missing_modules: list[str] = []
     # What is wrong with this machine, such as a full disk. The next `grade` tries again.
     environment_faults: list[str] = []
+    # By notebook and grade id: what has changed under a hand mark since it was given.
+    reopened: dict[str, dict[str, list[str]]] = {}
+    # How a newer engine would change this returned mark, and the version that says so.
+    proposal: str = ""
+    proposed_by: str = ""
+
+    @property
+    def automatic(self) -> dict[tuple[str, str], float]:
+        notebooks = () if self.unreadable else self.marks.items()
+        return {(name, key): m.score or 0 for name, marks in notebooks for key, m in marks.items()}
+
+    def change_from(self, before: "SubmissionResult") -> str:
+        """How the automatic marks have moved, if they have: "from 23 to 22 (next_order)"."""
+        old, new = before.automatic, self.automatic
+        moved = [key[1] for key in {**old, **new} if old.get(key, 0) != new.get(key, 0)]
+        totals = [
+            f"{round(sum(marks.values()), 6):g}" if marks else "no mark" for marks in (old, new)
+        ]
+        return f"from {totals[0]} to {totals[1]} ({', '.join(moved)})" if moved else ""

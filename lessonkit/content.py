@@ -12,10 +12,10 @@ SUBPACKAGES = ("data", "explorers", "personal")
 
 
 def content_folder() -> Path:
-    """The first `lessonkit` folder on the import path that has no engine of its own."""
+    """That of the first course on the import path, unless this package comes before it."""
     for entry in sys.path:
         folder = Path(entry, "lessonkit").absolute()
-        if folder == INSTALLED or (folder.is_dir() and not (folder / "__init__.py").exists()):
+        if folder == INSTALLED or (folder.is_dir() and Path(entry, "workbook.json").exists()):
             return folder
     return INSTALLED
 

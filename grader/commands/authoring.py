@@ -14,10 +14,9 @@ from grader.progress import with_progress
 @click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
 def init(directory: Path) -> None:
     """Copy the course into DIR, for you to own and edit."""
-    from grader.operations.init import copy_course
+    from grader.operations.init import init
 
-    copy_course(directory)
-    click.echo(f"The course is in {directory}. Go there and run `workbook release`.")
+    say(init(directory))
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -61,3 +60,17 @@ def simulate(unit: str, students: int, seed: int) -> None:
 
     done = list(with_progress(simulate(course, unit, students, seed), students, "Simulating"))
     click.echo(f"{unit}: {len(done)} simulated students are in submitted/.")
+
+
+@click.command()
+@units_argument
+def upgrade(units: tuple[str, ...]) -> None:
+    """Bring this course to the installed version.
+
+    It is tried on a copy first, and changes nothing if it fails. With UNIT, it also takes that
+    unit's new content, or adds the unit, unless that would undo your edits or change a student's
+    numbers.
+    """
+    from grader.operations.upgrade import upgrade
+
+    say(upgrade(Path.cwd(), units))

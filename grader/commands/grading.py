@@ -12,12 +12,15 @@ from grader.commands import current_course, say, units_argument
 @click.option("--student", metavar="ID", help="Grade only this student.")
 @click.option("--jobs", "-j", type=click.IntRange(1), help="Workers.  [default: one a core]")
 @click.option("--force", is_flag=True, help="Grade again even where nothing has changed.")
-def grade(units: tuple[str, ...], student: str | None, jobs: int | None, force: bool) -> None:
+@click.option("--apply", is_flag=True, help="Make the changes to returned marks that were shown.")
+def grade(
+    units: tuple[str, ...], student: str | None, jobs: int | None, force: bool, apply: bool
+) -> None:
     """Grade what is new or changed."""
     course = current_course()
     from grader.operations.grade import grade
 
-    say(grade(course, course.units(units), student, jobs, force))
+    say(grade(course, course.units(units), student, jobs, force, apply))
 
 
 @click.command()

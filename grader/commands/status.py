@@ -3,6 +3,7 @@
 import click
 
 from grader.commands import current_course, say, units_argument
+from grader.errors import WorkbookError
 
 
 @click.command()
@@ -20,15 +21,27 @@ def status(units: tuple[str, ...]) -> None:
 
 @click.command()
 @click.argument("unit")
-@click.argument("student")
+@click.argument("student", required=False)
 @click.option("--handed-in", metavar="WHEN", help="Only record this as the time of handing in.")
-def accept(unit: str, student: str, handed_in: str | None) -> None:
-    """Clear a student's needs-a-person flag.
+@click.option(
+    "--hand-marks", is_flag=True, help="Only keep hand marks that went back to the marker."
+)
+def accept(unit: str, student: str | None, handed_in: str | None, hand_marks: bool) -> None:
+    """Clear a student's flags, once you have looked at their work.
 
     Work that may be late but has no time is taken as on time. Hand marks are still needed.
+
+    With --hand-marks and no STUDENT, it keeps every hand mark that went back to the marker only
+    because you reworded its question.
     """
     course = current_course()
     (unit,) = course.units([unit])
-    from grader.operations.accept import accept
+    if not student and (handed_in or not hand_marks):
+        raise WorkbookError("Name the student whose work you have looked at.")
+    from grader.operations.accept import accept, accept_rewording
 
-    say(accept(course, unit, student, handed_in))
+    say(
+        accept(course, unit, student, handed_in, hand_marks)
+        if student
+        else accept_rewording(course, unit)
+    )

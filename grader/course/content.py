@@ -1,5 +1,6 @@
 """Which files are the installed engine's, and which are a course's own content."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.course.files import files_in
@@ -22,11 +23,13 @@ def engine_files() -> Files:
 
 def content_files(root: Path, *folders: str) -> Files:
     """A checkout keeps the engine in the same folders, and that is left out."""
-    engine = engine_files()
-    paths: list[Path] = []
+    found: Files = {}
     for folder in folders or CONTENT_FOLDERS:
-        paths += files_in(root / folder, follow_links=True)
-    return {name: path for name, path in _by_name(root, paths).items() if name not in engine}
+        # The course in a wheel has no lessonkit of its own.
+        home = INSTALLED if folder == "lessonkit" and not (root / folder).is_dir() else root
+        found |= _by_name(home, files_in(home / folder, follow_links=True))
+    engine = engine_files()
+    return {name: path for name, path in found.items() if name not in engine}
 
 
 def lessonkit_files(root: Path) -> Files:
@@ -34,5 +37,5 @@ def lessonkit_files(root: Path) -> Files:
     return content_files(root, "lessonkit") | engine_files()
 
 
-def _by_name(root: Path, paths: list[Path]) -> Files:
+def _by_name(root: Path, paths: Iterable[Path]) -> Files:
     return {path.relative_to(root).as_posix(): path for path in paths}

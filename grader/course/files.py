@@ -29,15 +29,25 @@ def files_in(
             yield Path(entry.path)
 
 
-def fingerprint(folders: Iterable[Path], extra: str = "") -> str:
-    digest = hashlib.sha256(extra.encode())
+def digest(*pieces: object) -> str:
+    """A short fingerprint of bytes, or of values that have a stable repr."""
+    whole = hashlib.sha256()
+    for piece in pieces:
+        whole.update(
+            hashlib.sha256(piece if isinstance(piece, bytes) else ascii(piece).encode()).digest()
+        )
+    return whole.hexdigest()[:16]
+
+
+def fingerprint(folders: Iterable[Path]) -> str:
+    whole = hashlib.sha256()
     for folder in folders:
         for path in files_in(folder):
             size = path.stat().st_size
-            digest.update(os.fsencode(f"\0{str(path).removeprefix(str(folder))}\0{size}\0"))
+            whole.update(os.fsencode(f"\0{str(path).removeprefix(str(folder))}\0{size}\0"))
             if size <= MAX_FILE_BYTES and os.access(path, os.R_OK):
-                digest.update(path.read_bytes())
-    return digest.hexdigest()
+                whole.update(path.read_bytes())
+    return whole.hexdigest()
 
 
 def atomic_write(path: Path, content: bytes) -> None:

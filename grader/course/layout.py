@@ -1,16 +1,26 @@
 """The names of a course's files and folders."""
 
 from pathlib import Path
+from urllib.parse import quote
 
 CONFIG_FILE = "nbgrader_config.py"
+# nbgrader reads this too, and goes on reading it when the other has an error.
+WIRING_FILE = "nbgrader_config.json"
+STAMP_FILE = "workbook.json"
 GRADEBOOK_FILE = "gradebook.db"
+DESK_SECRET_FILE = ".desk-secret"
 LOCK_FILE = ".grading.lock"
 STAGING_PREFIX = ".staging-"
 
 SOURCE, LESSONS, RELEASE, HANDOUTS = "source", "course/lessons", "release", "handouts"
 SUBMITTED, AUTOGRADED, FEEDBACK = "submitted", "autograded", "feedback"
 ATTEMPTS, UNMATCHED, ROSTERS, EXPORTS = "attempts", "unmatched", "rosters", "exports"
-EXCHANGE = "exchange"
+EXCHANGE, BACKUPS = "exchange", "backups"
+# What the workbook writes, as against what an instructor edits.
+GENERATED = (
+    RELEASE, HANDOUTS, SUBMITTED, AUTOGRADED, FEEDBACK, ATTEMPTS, UNMATCHED, ROSTERS, EXPORTS,
+    EXCHANGE, BACKUPS, GRADEBOOK_FILE,
+)  # fmt: skip
 
 # In a hand-out.
 LESSON_FILE = "lesson.ipynb"
@@ -30,3 +40,7 @@ def supplied_course() -> Path:
     """A wheel carries the course inside this package; a checkout has it alongside."""
     bundled = INSTALLED / "grader" / "bundled"
     return bundled if bundled.is_dir() else INSTALLED
+
+
+def gradebook_url(root: Path) -> str:
+    return f"sqlite:///{quote(str(root / GRADEBOOK_FILE))}"

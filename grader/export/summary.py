@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from grader.course.course import Course
 from grader.course.layout import EXPORTS
 from grader.gradebook.people import People
-from grader.gradebook.standing import Standing, Status, out_of_date, standings
+from grader.gradebook.standing import Standing, Status, standings
 from grader.lms.spreadsheet import CellValue, write_table
 from grader.wording import counted
 
@@ -17,11 +17,10 @@ GRADES_FILE = f"{EXPORTS}/grades.csv"
 def export_summary(course: Course, database: Connection, units: list[str]) -> Iterator[str]:
     people = People(course, database)
     marks: dict[str, dict[str, tuple[float | None, Status]]] = {}
-    unsettled, warnings = 0, []
+    unsettled = 0
     for unit in units:
         everyone = standings(course, database, unit).values()
         unsettled += len(not_final(everyone))
-        warnings += out_of_date(course, unit, everyone)
         for standing in everyone:
             marks.setdefault(standing.student, {})[unit] = standing.final, standing.status
     rows: list[list[CellValue]] = [
@@ -37,7 +36,6 @@ def export_summary(course: Course, database: Connection, units: list[str]) -> It
     # Without the byte-order mark, Excel garbles accents.
     write_table(course.root / GRADES_FILE, rows, "utf-8-sig")
     yield f"{GRADES_FILE}: {counted(len(marks), 'student')}, {counted(len(units), 'unit')}."
-    yield from warnings
     if unsettled:
         yield f"  Left blank, as not final: {counted(unsettled, 'mark')}. See `workbook status`."
 

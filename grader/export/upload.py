@@ -12,7 +12,7 @@ from grader.errors import WorkbookError
 from grader.export.summary import not_final
 from grader.gradebook.database import schedule_of
 from grader.gradebook.people import People
-from grader.gradebook.standing import Standing, out_of_date, standings
+from grader.gradebook.standing import Standing, standings
 from grader.gradebook.tables import LMS_COLUMNS, rows_for, upsert
 from grader.lms.base import GradeColumn, GradeRow, Lms
 from grader.lms.enrol import enrolled_as
@@ -54,7 +54,6 @@ def export_upload(
             yield f"  It makes a new column out of {ours:g}. To fill one of yours, use --column."
         if lms.roster_per_assignment and not receipts:
             yield f"  It fits only the assignment of the latest worksheet, {roster.path.name}."
-        yield from out_of_date(course, unit, everyone.values())
         if scale != 1:
             yield f"  Scaled from {ours:g} to the {column.maximum} of “{column.title}”."
     else:

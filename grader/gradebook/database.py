@@ -1,5 +1,7 @@
 """Opening the gradebook."""
 
+import os
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,15 +11,19 @@ from sqlalchemy.exc import DatabaseError, OperationalError
 
 from grader.course.course import Course
 from grader.course.deadlines import Deadlines
+from grader.course.layout import gradebook_url
 from grader.errors import WorkbookError
-from grader.gradebook import BUSY_SECONDS
+from grader.gradebook import BUSY_SECONDS, given, marking_tables  # noqa: F401 (they add tables)
 from grader.gradebook.schedule import Schedule
 from grader.gradebook.tables import OURS
 
 
 @contextmanager
 def open_gradebook(course: Course) -> Iterator[Gradebook]:
-    url = f"sqlite:///{course.gradebook_file}?timeout={BUSY_SECONDS}"
+    url = f"{gradebook_url(course.root)}?timeout={BUSY_SECONDS}"
+    # nbgrader runs `alembic` to create a gradebook, also when the environment is not activated.
+    if not course.gradebook_file.exists():
+        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     try:
         with Gradebook(url, course.id) as gradebook:
             OURS.create_all(gradebook.engine)

@@ -1,35 +1,32 @@
 """Where each student stands in a unit: their marks, and whether those are final."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-import msgspec
 from sqlalchemy import Connection, select
 
+from grader.course import layout
 from grader.course.course import Course
-from grader.course.files import fingerprint
-from grader.course.receipt import receipt_in
+from grader.course.receipt import Receipt, receipt_in
 from grader.gradebook.database import schedule_of
-from grader.gradebook.pending import clashes, course_version
+from grader.gradebook.pending import StoredResults, clashes
 from grader.gradebook.tables import (
     ASSIGNMENTS,
     CELLS,
     COMMENTS,
     GRADES,
     NOTEBOOKS,
-    RESULTS,
     STUDENTS,
     SUBMISSIONS,
     SUBMITTED,
-    rows_for,
 )
 from grader.results import SubmissionResult
 
 # A notebook's name and a grade id.
 CellKey = tuple[str, str]
+FOLDER_GONE = "its folder has been removed from submitted/; put it back, or collect it again"
 
 
 class Status(StrEnum):
@@ -49,7 +46,9 @@ class Standing:
     result: SubmissionResult | None = None
     # Hand marks override automatic ones. None waits for a marker.
     scores: dict[CellKey, float | None] = field(default_factory=dict)
-    overridden: set[CellKey] = field(default_factory=set)
+    hand_marks: dict[CellKey, float] = field(default_factory=dict)
+    # Hand marks that have gone back to the marker, each with the reason.
+    reopened: dict[CellKey, str] = field(default_factory=dict)
     comments: dict[CellKey, str] = field(default_factory=dict)
     # With any extension.
     deadline: datetime | None = None
@@ -58,6 +57,10 @@ class Standing:
     flagged: bool = False
     # For each notebook, the id in Formgrader's address for it.
     formgrader_ids: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def overridden(self) -> set[CellKey]:
+        return set(self.hand_marks)
 
     @property
     def earned(self) -> float:
@@ -78,7 +81,10 @@ class Standing:
 def standings(
     course: Course, database: Connection, unit: str, only: str | None = None
 ) -> dict[str, Standing]:
-    """Everyone who is enrolled or has handed this unit in, in order of id."""
+    """Everyone who is enrolled or has handed this unit in, in order of id.
+
+    This alone decides whether a mark is final. It writes nothing.
+    """
     if only:
         enrolled, submitters = (
             [only],
@@ -93,54 +99,50 @@ def standings(
     schedule.read(only)
     _read_marks(database, unit, found, only)
     lateness_matters = schedule.due and schedule.policy.percent_per_day
-    graded_work = {}
-    for row in database.execute(rows_for(RESULTS, unit, only)):
-        if row.student in found:
-            found[row.student].result = msgspec.json.decode(row.result, type=SubmissionResult)
-            graded_work[row.student] = row.work
+    stored = StoredResults(course, unit, only)
     clashing = {} if only else clashes(course, submitters)
     for student, standing in found.items():
+        standing.result = stored.by_student.get(student)
         standing.deadline = schedule.deadline(student)
         standing.days_late = schedule.days_late.get(student, 0)
         standing.penalty = schedule.penalties.get(student, 0)
-        folder = course.folder("submitted", student, unit)
-        if student in clashing:
-            standing.status, standing.reasons = Status.UNGRADED, [clashing[student]]
-        elif student in submitters and graded_work.get(student) != fingerprint([folder]):
-            standing.status = Status.UNGRADED
-            standing.reasons = ["the work is new or has changed; run `workbook grade`"]
-        elif standing.result:
-            receipt = receipt_in(folder)
-            if receipt and receipt.doubt and lateness_matters and not standing.result.timestamp:
-                standing.reasons.append(receipt.doubt)
-            standing.reasons += receipt.flags if receipt else []
-            _settle(standing, standing.result)
+        if student not in submitters:
+            if standing.result and course.folder(layout.AUTOGRADED, student, unit).exists():
+                standing.status, standing.reasons = Status.UNGRADED, [FOLDER_GONE]
+        elif stale := clashing.get(student) or stored.why_stale(student):
+            standing.status, standing.reasons = Status.UNGRADED, [stale]
+        else:
+            receipt = receipt_in(course.folder(layout.SUBMITTED, student, unit))
+            _decide(standing, stored.points, receipt, bool(lateness_matters))
     return found
 
 
-def out_of_date(course: Course, unit: str, everyone: Iterable[Standing]) -> list[str]:
-    """A warning, if any final mark was given before the unit or the grader last changed."""
-    graded_by = {each.result.course for each in everyone if each.result and each.final is not None}
-    if not graded_by or graded_by == {course_version(course, unit)}:
-        return []
-    return [f"  The course has changed since {unit} was graded; `workbook grade` may move marks."]
-
-
-def _settle(standing: Standing, result: SubmissionResult) -> None:
+def _decide(
+    standing: Standing, points: dict[CellKey, float], receipt: Receipt | None, timed: bool
+) -> None:
+    """Whether a current mark is final, and each reason why it is not."""
+    result, reasons = standing.result, standing.reasons
+    assert result
     if result.unreadable:
         standing.status, standing.reasons = Status.UNREADABLE, [result.unreadable]
         return
+    if receipt:
+        reasons += [receipt.doubt] if receipt.doubt and timed and not result.timestamp else []
+        reasons += receipt.flags
     if standing.flagged:
-        standing.reasons += result.problems or ["a marker flagged it in Formgrader"]
-    waiting = [key for key, score in standing.scores.items() if score is None]
-    if not standing.scores or any(
-        grade_id not in result.marks.get(name, {}) for name, grade_id in waiting
-    ):
-        standing.status = Status.UNGRADED
-        standing.reasons = ["the unit has changed; run `workbook grade`"]
-        return
-    standing.reasons += [f"{grade_id} waits for a hand mark" for _, grade_id in waiting]
-    standing.status = Status.NEEDS_PERSON if standing.reasons else Status.GRADED
+        reasons += result.problems or ["a marker flagged it"]
+    for key, score in standing.scores.items():
+        name, grade_id = key
+        if score is None and (changed := result.reopened.get(name, {}).get(grade_id)):
+            standing.reopened[key] = f"{' and '.join(changed)} changed after it was marked"
+        elif not 0 <= standing.hand_marks.get(key, 0) <= points[key]:
+            standing.scores[key] = None
+            standing.reopened[key] = f"its mark is not between 0 and {points[key]:g}"
+        if key in standing.reopened:
+            reasons.append(f"{grade_id} goes back to the marker, as {standing.reopened[key]}")
+        elif score is None:
+            reasons.append(f"{grade_id} waits for a hand mark")
+    standing.status = Status.NEEDS_PERSON if reasons else Status.GRADED
 
 
 def _read_marks(
@@ -173,7 +175,7 @@ def _read_marks(
         waits = row.needs_manual_grade or score is None
         standing.scores[name, row.name] = None if waits else score + (row.extra_credit or 0)
         if row.manual_score is not None:
-            standing.overridden.add((name, row.name))
+            standing.hand_marks[name, row.name] = row.manual_score
     for row in rows_of(COMMENTS):
         if row.manual_comment:
             standing, name = owners[row.notebook_id]

@@ -1,15 +1,17 @@
 """Recording a student's result in one transaction, keeping what markers have entered."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.dialects.sqlite import insert
 
 from grader.errors import WorkbookError
 from grader.gradebook.database import schedule_of
+from grader.gradebook.reopening import changes_under, stays_flagged
 from grader.gradebook.tables import (
     ALIASES,
     ASSIGNMENTS,
@@ -17,7 +19,6 @@ from grader.gradebook.tables import (
     COMMENTS,
     GRADES,
     NOTEBOOKS,
-    POINTS,
     RESULTS,
     STUDENTS,
     SUBMISSIONS,
@@ -27,14 +28,14 @@ from grader.gradebook.tables import (
     upsert,
 )
 from grader.notebooks.master import Master
-from grader.results import QuestionResult, SubmissionResult
+from grader.results import SubmissionResult
 
 ENROL = insert(STUDENTS).on_conflict_do_nothing()
 SAVE_SUBMISSION = upsert(SUBMISSIONS, ["assignment_id", "student_id"], ["timestamp"]).returning(
     SUBMISSIONS.c.id
 )
 SAVE_NOTEBOOK = upsert(SUBMITTED, ["notebook_id", "assignment_id"], ["notebook_id"]).returning(
-    SUBMITTED.c.id
+    SUBMITTED.c.id, SUBMITTED.c.flagged
 )
 SAVE_GRADES = upsert(GRADES, ["cell_id", "notebook_id"], ["auto_score", "needs_manual_grade"])
 SAVE_COMMENTS = upsert(COMMENTS, ["cell_id", "notebook_id"], ["auto_comment"])
@@ -45,19 +46,27 @@ STORED_RESULT = select(RESULTS.c.result).where(
 STORED_GRADES = select(GRADES).where(GRADES.c.notebook_id == bindparam("notebook"))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Change:
-    """A student's automatic total before and after; None where there was or is no mark."""
+    """What recording a result did."""
 
-    before: float | None
-    after: float | None
-    # Those whose automatic mark moved, and those whose hand mark is for an answer since changed.
-    questions: list[str]
-    reopened: list[str]
+    # How the automatic marks moved, or would move if the result is held back.
+    marks: str = ""
+    held: bool = False
+    flagged: bool = False
+    # The questions whose hand marks went back to the marker.
+    reopened: list[str] = field(default_factory=list)
 
 
 class Writer:
-    def __init__(self, database: Connection, unit: str, masters: list[Master]) -> None:
+    def __init__(
+        self,
+        database: Connection,
+        unit: str,
+        masters: list[Master],
+        released: dict[tuple[str, str], float],
+    ) -> None:
+        """`released` has each question's points as the gradebook holds them."""
         self._database = database
         rows = database.execute(
             select(
@@ -65,20 +74,12 @@ class Writer:
                 CELLS.c.name.label("cell"),
                 CELLS.c.id.label("cell_id"),
                 CELLS.c.type,
-                POINTS.c.max_score,
             )
-            .select_from(ASSIGNMENTS.join(NOTEBOOKS).outerjoin(CELLS).outerjoin(POINTS))
+            .select_from(ASSIGNMENTS.join(NOTEBOOKS).outerjoin(CELLS))
             .where(ASSIGNMENTS.c.name == unit)
         ).all()
-        released = {
-            (r.name, r.cell): r.max_score for r in rows if r.type in ("GradeCell", "TaskCell")
-        }
         planned = {(m.name, cell.grade_id): cell.points for m in masters for cell in m.marked}
-        if (
-            not rows
-            or released.keys() != planned.keys()
-            or any(points not in (None, planned[key]) for key, points in released.items())
-        ):
+        if not rows or released != planned:
             state = (
                 "has changed its questions since its release" if rows else "is not in the gradebook"
             )
@@ -108,56 +109,50 @@ class Writer:
         run(ENROL, {"id": result.student})
         stored = run(STORED_RESULT, {"unit": result.unit, "student": result.student}).scalar()
         before = msgspec.json.decode(stored, type=SubmissionResult) if stored else None
-        self._reopened: list[str] = []
-        if result.unreadable:
+        change = Change(result.proposal, held=bool(result.proposal))
+        if before and change.held:
+            result = replace(before, proposal=result.proposal, proposed_by=result.proposed_by)
+        elif result.unreadable:
             _clear_marks(self._database, result.unit, result.student)
-            # What the hand marks were about, in case the same answers come back.
-            for name, marks in before.marks.items() if before else ():
-                result.marks[name] = {
-                    key: QuestionResult(None, answer=m.answer) for key, m in marks.items()
-                }
+            if before:  # What the hand marks rest on, in case the same answers come back.
+                result.marks, result.typed_id = before.marks, before.typed_id
+                result.reopened = before.reopened
         else:
-            self._save_marks(result, before)
+            change.marks = result.change_from(before) if before and not before.unreadable else ""
+            self._save_marks(result, before, change)
             self._schedule.charge(result.student)
-        row = {"unit": result.unit, "student": result.student, "work": result.work}
-        row["course"] = "" if result.course_at_fault else result.course
-        run(
-            SAVE_RESULT,
-            {
-                **row,
-                "readable": not result.unreadable,
-                "result": msgspec.json.encode(result).decode(),
-            },
-        )
+        save_result(self._database, result)
         self._database.commit()
-        old, new = _automatic(before), _automatic(result)
-        moved = [key[1] for key in {**old, **new} if old.get(key, 0) != new.get(key, 0)]
-        totals = (round(sum(marks.values()), 6) if marks else None for marks in (old, new))
-        return Change(next(totals), next(totals), moved, self._reopened)
+        return change
 
-    def _save_marks(self, result: SubmissionResult, before: SubmissionResult | None) -> None:
+    def _save_marks(
+        self, result: SubmissionResult, before: SubmissionResult | None, change: Change
+    ) -> None:
         run = self._database.execute
         timestamp = datetime.fromisoformat(result.timestamp) if result.timestamp else None
         submission = {"assignment_id": self._assignment, "student_id": result.student}
         submission_id = run(SAVE_SUBMISSION, {**submission, "timestamp": timestamp}).scalar_one()
         for name, marks in result.marks.items():
             keys = {"notebook_id": self._notebooks[name], "assignment_id": submission_id}
-            notebook = run(SAVE_NOTEBOOK, keys).scalar_one()
-            # A flag that a marker has raised or lowered stays so until there is something new.
-            same = before and (before.work, before.problems) == (result.work, result.problems)
-            if not same and (result.problems or (before and before.problems)):
-                flag = SUBMITTED.update().where(SUBMITTED.c.id == notebook)
-                run(flag.values(flagged=bool(result.problems)))
+            notebook, was_flagged = run(SAVE_NOTEBOOK, keys).one()
             stored = {row.cell_id: row for row in run(STORED_GRADES, {"notebook": notebook})}
-            earlier = before.marks.get(name, {}) if before else {}
+            flagged = stays_flagged(was_flagged, result, before if stored else None)
+            if flagged != was_flagged:
+                run(SUBMITTED.update().where(SUBMITTED.c.id == notebook).values(flagged=flagged))
+            change.flagged |= flagged
             grades = []
             for grade_id, mark in marks.items():
                 cell = self._graded[name, grade_id]
                 waits = mark.score is None
-                if cell in stored and stored[cell].manual_score is not None:
-                    changed = earlier.get(grade_id, mark).answer != mark.answer
-                    waits = stored[cell].needs_manual_grade or changed
-                    self._reopened += [grade_id] if changed else []
+                if (old := stored.get(cell)) and (old.manual_score is not None or old.extra_credit):
+                    changed = changes_under(name, grade_id, result, before)
+                    change.reopened += [grade_id] if changed else []
+                    if old.needs_manual_grade and before:
+                        changed += before.reopened.get(name, {}).get(grade_id, [])
+                    if changed:
+                        result.reopened.setdefault(name, {})[grade_id] = sorted(set(changed))
+                    waits = bool(changed) or (waits and old.needs_manual_grade)
+                    waits |= old.manual_score is not None and old.needs_manual_grade
                 row = {"cell_id": cell, "notebook_id": notebook, "auto_score": mark.score}
                 grades.append({**row, "needs_manual_grade": waits})
             blank = result.unanswered.get(name, ())
@@ -175,12 +170,19 @@ class Writer:
                     run(statement, rows)
 
 
-def withdraw(database: Connection, unit: str, student: str) -> None:
-    """Take back a student's automatic marks when nbgrader has discarded their graded notebook."""
-    _clear_marks(database, unit, student)
-    theirs = RESULTS.update().where(RESULTS.c.unit == unit, RESULTS.c.student == student)
-    database.execute(theirs.values(work=""))
-    database.commit()
+def save_result(database: Connection, result: SubmissionResult) -> None:
+    row = {name: getattr(result, name) for name in ("unit", "student", "work", "course")}
+    text = msgspec.json.encode(result).decode()
+    database.execute(SAVE_RESULT, {**row, "readable": not result.unreadable, "result": text})
+
+
+def keep_hand_mark(database: Connection, unit: str, student: str, key: tuple[str, str]) -> None:
+    """Confirm a hand mark that has gone back to the marker."""
+    cells = (
+        select(CELLS.c.id).join(NOTEBOOKS).where(NOTEBOOKS.c.name == key[0], CELLS.c.name == key[1])
+    )
+    theirs = GRADES.c.notebook_id.in_(notebooks_of(unit, student)), GRADES.c.cell_id.in_(cells)
+    database.execute(GRADES.update().where(*theirs).values(needs_manual_grade=False))
 
 
 def clear_flag(database: Connection, unit: str, student: str) -> None:
@@ -192,10 +194,3 @@ def _clear_marks(database: Connection, unit: str, student: str) -> None:
     waiting = GRADES.c.needs_manual_grade | GRADES.c.manual_score.is_(None)
     grades = GRADES.update().where(GRADES.c.notebook_id.in_(notebooks_of(unit, student)))
     database.execute(grades.values(auto_score=None, needs_manual_grade=waiting))
-
-
-def _automatic(result: SubmissionResult | None) -> dict[tuple[str, str], float]:
-    notebooks = result.marks.items() if result and not result.unreadable else ()
-    return {
-        (name, key): mark.score or 0 for name, marks in notebooks for key, mark in marks.items()
-    }

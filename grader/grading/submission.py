@@ -2,17 +2,20 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from nbgrader.utils import parse_utc
 
 from grader.course.course import Course
-from grader.course.files import atomic_write, files_in, fingerprint
-from grader.course.layout import EXCHANGE_FILES, TIMESTAMP_FILE
+from grader.course.files import atomic_write, digest, files_in, fingerprint
+from grader.course.layout import AUTOGRADED, EXCHANGE_FILES, SUBMITTED, TIMESTAMP_FILE
+from grader.course.receipt import time_of
+from grader.course.versions import Version
 from grader.grading.autograded import graded_notebook
+from grader.grading.basis import note_basis, own_text
 from grader.grading.notebook import Grader
 from grader.repair.choosing import SubmittedNotebooks, choose, read_notebooks
 from grader.repair.reading import Unreadable
@@ -28,17 +31,27 @@ class Job:
     student: str
     # Every id that this student may rightly type, such as their user name or email address.
     aliases: frozenset[str]
+    # Their result from another engine, if they have been given its mark.
+    returned: SubmissionResult | None = None
+    # Reasons for a person to look that the submission itself does not show.
+    flags: Sequence[str] = ()
 
 
 def grade_folder(
-    course: Course, unit: str, grader: Grader, version: str, job: Job
+    course: Course, unit: str, grader: Grader, version: Version, job: Job
 ) -> SubmissionResult:
     """Grade what a student handed in. It touches no database, so any process may call it."""
-    folder = course.folder("submitted", job.student, unit)
-    result = SubmissionResult(job.student, unit, fingerprint([folder]), version)
-    _read_timestamp(folder / TIMESTAMP_FILE, result)
+    folder = course.folder(SUBMITTED, job.student, unit)
+    result = SubmissionResult(
+        job.student, unit, fingerprint([folder]), version.content, version.engine
+    )
+    result.problems += job.flags
+    _read_timestamp(folder, result)
     notebooks = grade_files(list(files_in(folder)), folder, grader, result, job.aliases)
-    destination = course.folder("autograded", job.student, unit)
+    if job.returned and (proposal := _proposal(result, job.returned)):
+        result.proposal, result.proposed_by = proposal, str(version)
+        return result
+    destination = course.folder(AUTOGRADED, job.student, unit)
     if result.unreadable:
         shutil.rmtree(destination, ignore_errors=True)
         return result
@@ -73,7 +86,9 @@ def grade_files(
         except Unreadable as problem:
             absent.append(str(problem))
             result.problems.append(f"there is no readable {master.name} notebook")
-            result.marks[master.name] = {cell.grade_id: QuestionResult(0) for cell in master.marked}
+            result.marks[master.name] = {
+                cell.grade_id: QuestionResult(0, points=cell.points) for cell in master.marked
+            }
             continue
         graded = grader.grade(master, rebuilt.slots, helpers)
         problems = [*_id_problems(graded.typed_id, aliases), *rebuilt.doubts, *graded.problems]
@@ -84,7 +99,8 @@ def grade_files(
             for slot in rebuilt.slots
             if slot.planned and slot.planned.is_answer and not slot.attempted
         ]
-        result.absent += rebuilt.absent
+        note_basis(master, graded)
+        result.text = digest(result.text, own_text(graded.slots))
         result.repairs += rebuilt.repairs + graded.notes
         result.problems += problems
         result.course_at_fault |= graded.course_at_fault
@@ -93,6 +109,13 @@ def grade_files(
     if not notebooks:
         result.unreadable, result.marks, result.problems = absent[0], {}, []
     return notebooks
+
+
+def _proposal(result: SubmissionResult, returned: SubmissionResult) -> str:
+    """How this result differs from one that the student has been given, if it does."""
+    new_problems = [] if returned.problems else result.problems
+    waits = f"to wait for a person, as {'; '.join(new_problems)}" if new_problems else ""
+    return " and ".join(filter(None, [result.change_from(returned), waits]))
 
 
 def _id_problems(typed: str | None, aliases: frozenset[str] | None) -> list[str]:
@@ -116,11 +139,11 @@ def _helper_files(
     return helpers
 
 
-def _read_timestamp(path: Path, result: SubmissionResult) -> None:
-    if _is_small_file(path) and (text := path.read_text(errors="replace").strip()):
-        try:
-            result.timestamp = parse_utc(text).isoformat()
-        except (ValueError, OverflowError, TypeError):
+def _read_timestamp(folder: Path, result: SubmissionResult) -> None:
+    if _is_small_file(path := folder / TIMESTAMP_FILE) and path.read_bytes().strip():
+        if time := time_of(folder):
+            result.timestamp = time.isoformat()
+        else:
             result.problems.append(f"{TIMESTAMP_FILE} does not hold a time")
 
 

@@ -1,23 +1,26 @@
 """Grading what is new or changed: workers grade, and one writer records."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
 from grader.course.course import Course
+from grader.course.files import fingerprint
+from grader.course.layout import SUBMITTED
 from grader.errors import CourseFault, WorkbookError
-from grader.gradebook.pending import clashes, course_version, pending
+from grader.gradebook.pending import StoredResults, clashes
 from grader.progress import with_progress
+from grader.report.grading import GradingSummary
 from grader.results import SubmissionResult
 from grader.run.fork_server import Confinement, ForkServer
 from grader.run.preload import slow_imports
-from grader.wording import counted
 
 if TYPE_CHECKING:
     from grader.gradebook.writer import Change
+
+AFTER_ANSWERS = "it was handed in after the student had been given worked answers"
 
 
 def grade(
@@ -26,8 +29,10 @@ def grade(
     only: str | None = None,
     jobs: int | None = None,
     force: bool = False,
+    apply: bool = False,
     confinement: Confinement = "required",
 ) -> Iterator[str]:
+    """`apply` makes the changes to returned marks that an earlier run has shown."""
     jobs = jobs or len(getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0))
     classes = {unit: [s for s in course.submitters(unit) if only in (None, s)] for unit in units}
     if not any(classes.values()):
@@ -38,67 +43,67 @@ def grade(
     with course.locked(), ExitStack() as stack:
         for unit, students in filter(lambda pair: pair[1], classes.items()):
             refused = clashes(course, course.submitters(unit))
-            version = course_version(course, unit)
+            stored = StoredResults(course, unit, only)
+            shown = {
+                s for s, r in stored.by_student.items() if r.proposed_by == str(stored.version)
+            }
+            agreed = shown if apply else set()
             sound = [student for student in students if student not in refused]
-            queue = sound if force else pending(course, unit, sound, version)
-            remarks: list[str] = []
-            absent: Counter[str] = Counter()
+            queue = [s for s in sound if force or s in agreed or stored.needs_grading(s)]
+            summary = GradingSummary(unit, unchanged=len(sound) - len(queue))
             if queue:
                 fork_server = fork_server or stack.enter_context(ForkServer(course, confinement))
                 fork_server.warm(slow_imports(course, unit))
-                graded = _grade_class(course, unit, queue, version, fork_server, jobs)
+                graded = _grade_class(course, unit, queue, stored, agreed, fork_server, jobs)
                 for result, change in with_progress(graded, len(queue), unit):
-                    remarks += _remarks(result, change)
-                    absent.update(result.absent)
+                    summary.add(result, change)
                     at_fault += [unit] if result.course_at_fault else []
-            yield f"{unit}: {len(queue)} graded, {len(sound) - len(queue)} unchanged."
-            remarks += [
-                f"The answer cell {cell} is not in {counted(count, 'notebook')}, so it was "
-                "marked as blank there. Was it added after they had the hand-out?"
-                for cell, count in absent.items()
-            ]
-            remarks += [f"{s} was not graded: {refused[s]}." for s in students if s in refused]
-            for remark in remarks:
-                yield f"  {remark}"
+            for student in sorted(shown.intersection(sound).difference(queue)):
+                summary.hold(student, stored.by_student[student].proposal)
+            yield from summary.lines()
+            yield from (f"  {s} was not graded: {refused[s]}." for s in students if s in refused)
     if at_fault:
         raise CourseFault(at_fault[0], "a test raised an error, so that question has no mark")
-
-
-def _remarks(result: SubmissionResult, change: "Change") -> list[str]:
-    remarks = []
-    if result.unreadable:
-        remarks.append(f"{result.student} is unreadable: {result.unreadable}.")
-    if result.problems:
-        remarks.append(f"{result.student} needs a person: {'; '.join(result.problems)}.")
-    if change.questions and change.before is not None and change.after is not None:
-        moved = f"{change.before:g} to {change.after:g} ({', '.join(change.questions)})"
-        remarks.append(f"{result.student}'s automatic marks changed from {moved}.")
-    if change.reopened:
-        remarks.append(
-            f"{result.student} changed {', '.join(change.reopened)}, so it goes back to the marker."
-        )
-    return remarks
 
 
 def _grade_class(
     course: Course,
     unit: str,
-    students: Sequence[str],
-    version: str,
+    students: list[str],
+    stored: StoredResults,
+    agreed: set[str],
     fork_server: ForkServer,
     jobs: int,
 ) -> Iterator[tuple[SubmissionResult, "Change"]]:
-    """Grade and record each student in turn. The caller holds the course's lock."""
     from grader.gradebook.database import connect
+    from grader.gradebook.given import follows_answers, given_in
     from grader.gradebook.writer import Writer
     from grader.grading.notebook import Grader
     from grader.grading.pool import in_parallel
     from grader.grading.submission import Job, grade_folder
-    from grader.notebooks.master import load_masters
 
-    work = partial(grade_folder, course, unit, Grader(course, unit, fork_server), version)
+    def returned(student: str) -> SubmissionResult | None:
+        """The result that a new engine may not change until the instructor has seen how."""
+        old = stored.by_student.get(student)
+        if not old or old.engine == stored.version.engine or student in agreed:
+            return None
+        unfinished = old.missing_modules or old.environment_faults or old.course_at_fault
+        # After an upgrade it is not known what was returned, so every mark is taken to be.
+        was_given = not old.engine or any(each.mark is not None for each in given.get(student, ()))
+        return old if was_given and not unfinished and stored.has_same_work(student) else None
+
+    def flags(student: str) -> list[str]:
+        folder = course.folder(SUBMITTED, student, unit)
+        follows = student in given and follows_answers(
+            given[student], fingerprint([folder]), folder
+        )
+        return [AFTER_ANSWERS] if follows else []
+
+    grader = Grader(course, unit, fork_server)
+    work = partial(grade_folder, course, unit, grader, stored.version)
     with connect(course) as database:
-        writer = Writer(database, unit, load_masters(course, unit))
-        queue = [Job(student, writer.aliases(student)) for student in students]
+        given = given_in(database, unit)
+        writer = Writer(database, unit, grader.masters, stored.points)
+        queue = [Job(s, writer.aliases(s), returned(s), flags(s)) for s in students]
         for result in in_parallel(work, queue, min(jobs, len(queue))):
             yield result, writer.record(result)

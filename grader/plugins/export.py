@@ -8,11 +8,13 @@ from nbgrader.plugins import ExportPlugin
 from sqlalchemy import Connection, select
 
 from grader.course.course import Course
+from grader.errors import WorkbookError
 from grader.gradebook.database import connect, schedule_of
 from grader.gradebook.people import People
 from grader.gradebook.standing import standings
 from grader.gradebook.tables import ASSIGNMENTS
 from grader.lms.spreadsheet import CellValue, write_table
+from grader.plugins.command import refuse_options
 
 COLUMNS = (
     "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email",
@@ -22,7 +24,13 @@ COLUMNS = (
 
 class GradesExport(ExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
-        course = Course(Path(self.config.CourseDirectory.root), self.config)
+        try:
+            refuse_options(self, frozenset({"to", "student", "assignment"}))
+            self._export(Course.open(Path(self.parent.coursedir.root)))
+        except WorkbookError as error:
+            self.parent.fail("%s", error)
+
+    def _export(self, course: Course) -> None:
         destination = Path(self.to or "grades.csv")
         self.log.info("Exporting grades to %s", destination)
         with connect(course) as database:
@@ -31,7 +39,8 @@ class GradesExport(ExportPlugin):
     def _rows(self, course: Course, database: Connection) -> Iterator[list[CellValue]]:
         people = People(course, database)
         units, students = set(map(str, self.assignment)), set(map(str, self.student))
-        for unit in sorted(database.execute(select(ASSIGNMENTS.c.name)).scalars()):
+        released = set(database.execute(select(ASSIGNMENTS.c.name)).scalars())
+        for unit in filter(released.__contains__, course.units()):
             if units and unit not in units:
                 continue
             schedule = schedule_of(database, unit)

@@ -3,39 +3,69 @@
 import logging
 import shutil
 import tempfile
+from copy import deepcopy
 from pathlib import Path
 
+from nbconvert.exporters import NotebookExporter
+from nbgrader import preprocessors
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config
 
+from grader.course import layout
 from grader.course.course import Course
 from grader.errors import WorkbookError
-from grader.grading.notebook import Grader
-from grader.release.proof import prove
-from grader.run.fork_server import ForkServer
+from grader.gradebook.database import open_gradebook
+from grader.notebooks.stubs import HideTests, StubSolutions
+from grader.release.cells import UpdateCells
+from grader.release.handout import AddHandoutFiles
+from grader.release.leaks import RefuseLeaks
+
+STEPS = (
+    preprocessors.LockCells,
+    StubSolutions,
+    preprocessors.ClearOutput,
+    preprocessors.CheckCellMetadata,
+    AddHandoutFiles,
+    # It looks ahead, so that a leak is refused before the gradebook is changed.
+    RefuseLeaks,
+    preprocessors.ComputeChecksums,
+    UpdateCells,
+    HideTests,
+    preprocessors.ComputeChecksums,
+)
 
 
-class _Causes(logging.Handler):
-    """nbgrader logs why a conversion failed, and raises only that it did."""
+class _Generator(GenerateAssignment):
+    masters: list[Path]
 
-    cause = ""
+    def init_notebooks(self) -> None:
+        """nbgrader's own takes the folder's name as a pattern."""
+        self.assignments = {
+            self.coursedir.format_path(layout.SOURCE, ".", self.masters[0].parent.name): [
+                self.coursedir.format_path(layout.SOURCE, ".", f"{path.parent.name}/{path.name}")
+                for path in self.masters
+            ]
+        }
 
-    def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage().strip()
-        if message.startswith("Traceback"):
-            self.cause = message.splitlines()[-1].partition(": ")[2]
+    def convert_single_notebook(self, notebook_filename: str) -> None:
+        """nbgrader logs why a conversion failed, and raises only that it did."""
+        try:
+            super().convert_single_notebook(notebook_filename)
+        except Exception as error:
+            self.cause = error
+            raise
 
 
-def publish(course: Course, unit: str, fork_server: ForkServer) -> Path:
-    """Check a unit, then replace its folder in release/. Returns the hand-out's zip."""
-    prove(course, unit, Grader(course, unit, fork_server))
-    with tempfile.TemporaryDirectory(prefix=".staging-", dir=course.root) as name:
+def publish(course: Course, unit: str) -> Path:
+    """Replace a unit's folder in release/. Returns the hand-out's zip."""
+    with open_gradebook(course):  # It makes the gradebook, if there is none.
+        pass
+    with tempfile.TemporaryDirectory(prefix=layout.STAGING_PREFIX, dir=course.root) as name:
         staging = Path(name)
         generate(course, unit, staging)
         archive = shutil.make_archive(str(staging / unit), "zip", staging, unit)
-        destination = course.root / "release" / unit
-        handout = course.root / "handouts" / f"{unit}.zip"
+        destination = course.root / layout.RELEASE / unit
+        handout = course.root / layout.HANDOUTS / f"{unit}.zip"
         for path in (destination, handout):
             path.parent.mkdir(exist_ok=True)
         if destination.exists():
@@ -44,14 +74,20 @@ def publish(course: Course, unit: str, fork_server: ForkServer) -> Path:
         return Path(archive).replace(handout)
 
 
-def generate(course: Course, unit: str, into: Path) -> None:
-    causes = _Causes(logging.ERROR)
-    log = logging.Logger("release")
-    log.addHandler(causes)
-    config = Config(course.config.copy())
+def generate(course: Course, unit: str, into: Path, record: bool = True) -> None:
+    """With `record`, the unit's questions are saved in the gradebook."""
+    log = logging.Logger("release", logging.CRITICAL + 1)
+    config = deepcopy(course.config)
     directory = CourseDirectory(config=config, log=log)
     directory.assignment_id, directory.release_directory = unit, str(into)
+    config.GenerateAssignment.exporter_class = NotebookExporter
+    generator = _Generator(coursedir=directory, config=config, log=log, no_database=not record)
+    generator.masters = course.master_files(unit)
+    generator.preprocessors = [step for step in STEPS if record or step is not UpdateCells]
     try:
-        GenerateAssignment(coursedir=directory, config=config, log=log).start()
+        generator.start()
     except NbGraderException as error:
-        raise WorkbookError(causes.cause or f"{unit} cannot be released: {error}") from error
+        cause = getattr(generator, "cause", error.__context__ or error)
+        if isinstance(cause, WorkbookError):
+            raise cause from None
+        raise WorkbookError(f"{unit} cannot be released: {cause}") from error

@@ -8,19 +8,16 @@ from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.gradebook.database import schedule_of
-from grader.gradebook.standing import Standing, Status, out_of_date, standings
-from grader.wording import counted
+from grader.gradebook.standing import Status, standings
+from grader.wording import counted, some_of
 
-ADDRESS = "/formgrader/submissions/"
-ADVICE = (
-    f"In `workbook lab`, put an address after the server's: http://localhost:8888{ADDRESS}…",
-    "`workbook accept UNIT STUDENT` clears a flag; with --handed-in WHEN it records a time.",
-)
+MAX_NAMES = 30
+ADVICE = "`workbook desk` lists what waits for a person, with the action that settles each."
 
 
 def describe(course: Course, database: Connection, units: list[str]) -> list[str]:
     lines = [line for unit in units for line in _describe_unit(course, database, unit)]
-    return [*lines, *ADVICE] if any(ADDRESS in line for line in lines) else lines
+    return [*lines, ADVICE] if any(" a person: " in line for line in lines) else lines
 
 
 def _describe_unit(course: Course, database: Connection, unit: str) -> Iterator[str]:
@@ -36,12 +33,18 @@ def _describe_unit(course: Course, database: Connection, unit: str) -> Iterator[
         by_status[standing.status].append(standing)
     counts = (_tally(len(by_status[status]), status) for status in Status if by_status[status])
     yield f"{heading}: {', '.join(counts) or 'nobody is enrolled'}."
-    yield from out_of_date(course, unit, everyone)
     for status in (Status.NEEDS_PERSON, Status.UNREADABLE, Status.UNGRADED):
+        alike = defaultdict(list)
         for standing in by_status[status]:
-            yield f"  {standing.student} {_verb(status)}: {'; '.join(standing.reasons)}."
-            if status is Status.NEEDS_PERSON:
-                yield from (f"    {address}" for address in _addresses(standing))
+            alike["; ".join(standing.reasons)].append(standing.student)
+        for reasons, students in alike.items():
+            yield f"  {some_of(students, MAX_NAMES)} {_verb(status, len(students))}: {reasons}."
+    for standing in everyone:
+        if standing.result and standing.result.proposal:
+            yield (
+                f"  This version would change {standing.student}'s returned mark "
+                f"{standing.result.proposal}; `workbook grade {unit} --apply` does so."
+            )
     if missing := by_status[Status.MISSING]:
         yield f"  Missing: {', '.join(each.student for each in missing)}."
     for standing in everyone:
@@ -59,9 +62,7 @@ def _tally(count: int, status: Status) -> str:
     return f"{count} {status if count == 1 else status.replace('needs', 'need')}"
 
 
-def _verb(status: Status) -> str:
-    return status if status is Status.NEEDS_PERSON else f"is {status}"
-
-
-def _addresses(standing: Standing) -> list[str]:
-    return [ADDRESS + each for each in standing.formgrader_ids.values()]
+def _verb(status: Status, count: int) -> str:
+    if status is Status.NEEDS_PERSON:
+        return status if count == 1 else "need a person"
+    return f"{'is' if count == 1 else 'are'} {status}"

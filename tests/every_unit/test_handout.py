@@ -5,7 +5,6 @@ import re
 
 import nbformat
 
-from grader.course.course import Course
 from grader.course.files import files_in
 from grader.release.leaks import leaks
 from grader.release.publish import generate
@@ -23,13 +22,7 @@ def to_seven_digits(text):
 
 @every_unit
 def test_the_release_is_not_stale(unit, tmp_path):
-    config = COURSE.config.copy()
-    config.CourseDirectory = config.CourseDirectory.copy()
-    config.GenerateAssignment = config.GenerateAssignment.copy()
-    config.GenerateAssignment.no_database = True
-    steps = config.GenerateAssignment.preprocessors
-    config.GenerateAssignment.preprocessors = [step for step in steps if "UpdateCells" not in step]
-    generate(Course(ROOT, config), unit, tmp_path)
+    generate(COURSE, unit, tmp_path, record=False)
     for name in (f"{unit}.ipynb", "checks.json"):
         fresh, committed = (
             to_seven_digits((r / unit / name).read_text()) for r in (tmp_path, ROOT / "release")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.release.proof import prove
+from grader.grading.proof import prove
 from grader.scheme.answers import Answer
 from grader.scheme.calculation import Calculation
 from grader.scheme.functions import Function

@@ -58,9 +58,10 @@ def test_a_change_to_the_reference_regrades_and_a_broken_one_stops(course):
     assert "changed from 23 to 21 (sse_gradient)" in program(course, "workbook", "grade")
     reference.write_text("import no_such_module")
     assert "The course is at fault" in program(course, "workbook", "grade", fails=True)
-    assert standings_in(course)["ada"].so_far == 21
     assert "The course is at fault" in program(course, "nbgrader", "autograde", UNIT, fails=True)
     assert standings_in(course)["ada"].so_far is None
+    reference.write_text(sound.replace("2 * sum(", "3 * sum("))
+    assert standings_in(course)["ada"].so_far == 21, "neither failure removed anything"
 
 
 def test_a_test_that_raises_for_one_student_gives_no_zero(course):
@@ -118,7 +119,8 @@ def test_a_question_can_be_added_and_removed_after_grading(course):
     assert "workbook release" in workbook(course, "grade", fails=True)
     workbook(course, "release")
     assert standings_in(course)["ada"].final is None
-    assert "extra_answer is not in 1 notebook" in workbook(course, "grade")
+    workbook(course, "grade")
+    workbook(course, "accept", UNIT, "ada")
     ada = standings_in(course)["ada"]
     assert (ada.final, ada.scores[UNIT, "extra"]) == (AUTOMATIC_POINTS + 2, 0)
     change_master(course, lambda n: [damage.delete(n, key) for key in ("extra", "extra_answer")])

@@ -40,7 +40,7 @@ def in_text(text):
             "a blank hand-out earns 1",
         ),
         (
-            rewrite("next_order", "ref.predict", "ref.no_such_thing"),
+            rewrite("next_order", "on_paper.predict", "on_paper.no_such_thing"),
             "its test raises AttributeError",
         ),
         (rewrite("next_order", "places=1", "places=1, points=3"), "add up to 3 points"),

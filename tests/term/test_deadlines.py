@@ -116,6 +116,6 @@ def test_penalties_follow_every_change(course):
     workbook(course, "export")
     assert penalties(course) == {"sone": 25, "edeux": 0}
     configure(course, "c.Limits.cpu_seconds = 11")
-    assert "The course has changed since" in workbook(course, "export")
+    assert "the unit has changed since it was graded" in workbook(course, "status")
     workbook(course, "due", "04", "--clear")
     assert penalties(course) == {"sone": 0, "edeux": 0}

@@ -54,7 +54,7 @@ def test_canvas(course):
     workbook(course, "grade")
     status = workbook(course, "status")
     assert "edeux needs a person: Canvas marks it late but gives no time." in status
-    assert f"sone2 needs a person: {WRITTEN} waits for a hand mark.\n    /formgrader/" in status
+    assert f"sone2 needs a person: {WRITTEN} waits for a hand mark." in status
     assert "Missing: sfive." in status
     assert "strangerstudent_1777" in status
 

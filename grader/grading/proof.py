@@ -1,10 +1,10 @@
 """Proving, before a release, that a master's solutions earn everything and a blank nothing."""
 
-from grader.notebooks.master import load_masters
 from grader.course.course import Course
-from grader.notebooks.master import Master
+from grader.course.layout import LESSON_FILE, LESSONS
 from grader.errors import CourseFault
 from grader.grading.notebook import Grader
+from grader.notebooks.master import Master, load_masters
 from grader.scheme.sheet import ID_NAME
 
 OTHER_ID = "another-student"
@@ -13,6 +13,10 @@ OTHER_ID = "another-student"
 def prove(course: Course, unit: str, grader: Grader) -> None:
     for master in load_masters(course, unit):
         where = f"source/{unit}/{master.name}.ipynb"
+        if not course.lesson(unit).exists() and any(LESSON_FILE in c.stub for c in master.cells):
+            raise CourseFault(
+                where, f"it speaks of {LESSON_FILE}, but {LESSONS}/{unit}.ipynb is not there"
+            )
         solutions = master.solutions()
         _prove_full_marks(master, solutions, grader, where)
         if ID_NAME in solutions:
