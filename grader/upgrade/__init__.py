@@ -1,0 +1,1 @@
+"""Bringing a stored course to the installed version."""
