@@ -24,17 +24,37 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     # Where there is no time: a number that grows with each upload, and why it may be late.
     order: int = 0
     doubt: str = ""
+    # When its files were last changed, by the download. It orders attempts that have no time.
+    modified: datetime | None = None
+    # Its time as Moodle's worksheet spelt it.
+    stated_time: str = ""
     # Other reasons why a person must look before its mark is final, such as that it is a draft.
     flags: list[str] = []
+    # What each check last found, so that a flag that a person has cleared stays cleared.
+    findings: dict[str, list[str]] = {}
+    # The students whose work this is too. The notebook may hold the id of any of them.
+    partners: list[str] = []
     # The LMS's title for the assignment, and how it wants a feedback file's name to start.
     title: str = ""
     return_prefix: str = ""
+    # The student's own name for the file. Canvas gives feedback this name.
+    upload_name: str = ""
     digest: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]*$")] = ""
 
     @property
     def identity(self) -> tuple[str, str, int]:
         """The same each time that one attempt is downloaded."""
         return self.label, self.digest, self.order
+
+    def set_flags(self, check: str, reasons: list[str], accepted: bool = False) -> None:
+        """Replace what one check found. Only a reason that is new raises a flag."""
+        before = self.findings.get(check, [])
+        self.flags = [each for each in self.flags if each not in before or each in reasons]
+        self.flags += [each for each in reasons if each not in before]
+        if accepted:
+            self.flags = [each for each in self.flags if each not in reasons]
+        findings = self.findings | {check: reasons}
+        self.findings = {name: found for name, found in findings.items() if found}
 
     def save(self, folder: Path) -> None:
         atomic_write(folder / RECEIPT_FILE, msgspec.json.encode(self))

@@ -9,21 +9,34 @@ from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
 from grader.course.course import Course
+from grader.course.layout import SUBMITTED
 from grader.errors import WorkbookError
 from grader.gradebook.tables import ALIASES, STUDENTS, TYPED
 from grader.wording import squashed
 from lessonkit.personal import normal_id
 
 # An id becomes a folder, a glob, a spreadsheet cell and a string in Formgrader's scripts.
-SAFE_ID = re.compile(r"\w([\w.@+'-]*\w)?")
+SAFE_ID = re.compile(r"\w([\w .@+'-]*\w)?")
 MAX_ID_LENGTH = 100
 ID_RULE = (
-    f"an id is at most {MAX_ID_LENGTH} letters and digits, with only . @ + ' - or _ between them"
+    f"an id is at most {MAX_ID_LENGTH} letters and digits, "
+    "with only spaces or . @ + ' \\ - _ between them"
 )
 NAME, MAILBOX = "name", "mailbox"
 
 
+def folder_id(text: str) -> str:
+    """An id as it is stored. Windows, browsers and scripts each give a backslash a meaning."""
+    return re.sub(r"(?<=\w)\\(?=\w)", "_", unicodedata.normalize("NFC", text))
+
+
+def id_key(text: str) -> str:
+    """The same for every spelling of one id."""
+    return normal_id(folder_id(text))
+
+
 def is_safe_id(text: str) -> bool:
+    text = folder_id(text)
     letters = "".join(each for each in text if not unicodedata.category(each).startswith("M"))
     return len(text.encode(errors="replace")) <= MAX_ID_LENGTH and bool(SAFE_ID.fullmatch(letters))
 
@@ -42,18 +55,35 @@ def save_aliases(database: Connection, aliases: Iterable[tuple[str, str, str]]) 
 class People:
     def __init__(self, course: Course, database: Connection) -> None:
         self.enrolled = {row.id: row for row in database.execute(select(STUDENTS))}
-        folders = sorted(path.name for path in course.root.glob("submitted/*/"))
-        self._spelling = {normal_id(student): student for student in [*folders, *self.enrolled]}
+        folders = sorted(path.name for path in (course.root / SUBMITTED).glob("*/"))
+        self._spelling = {id_key(student): student for student in [*folders, *self.enrolled]}
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
-        aliases = database.execute(select(ALIASES)).all()
-        self.has_roster = bool(aliases)
-        for kind, value, student in aliases:
+        self._values: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for kind, value, student in database.execute(select(ALIASES)):
             if student in self.enrolled:
                 self._index[kind, normal_id(value)].add(student)
+                self._values[kind, student].add(value)
+        # Only a roster gives these. Filing work by hand links an account, which is another kind.
+        self.has_roster = any(kind == TYPED for kind, _ in self._values)
         for student, row in self.enrolled.items():
             self._index[NAME, name_key(self.name(student))].add(student)
             self._index[TYPED, normal_id(row.email)].add(student)
             self._index[MAILBOX, normal_id(row.email).partition("@")[0]].add(student)
+
+    def aliases(self, student: str) -> frozenset[str]:
+        """Every id that the student may rightly type."""
+        row = self.enrolled.get(student)
+        known = [row.lms_user_id, row.email, (row.email or "").partition("@")[0]] if row else []
+        return frozenset(filter(None, [student, *known, *self._values[TYPED, student]]))
+
+    def accounts(self, kind: str, student: str) -> set[str]:
+        """The student's numbers in an LMS."""
+        return set(self._values[kind, student])
+
+    def roster_id(self, student: str) -> str:
+        """The id as the roster has it, where that could not name a folder."""
+        typed = self._values[TYPED, student] - {student}
+        return min((each for each in typed if folder_id(each) == student), default=student)
 
     def name(self, student: str) -> str:
         row = self.enrolled.get(student)
@@ -65,13 +95,11 @@ class People:
         return [row.last_name, row.first_name, row.email] if row else [None] * 3
 
     def spelling(self, student_id: str) -> str | None:
-        return self._spelling.get(normal_id(student_id))
+        return self._spelling.get(id_key(student_id))
 
     def admit(self, student_id: str) -> str:
         """The spelling that an id has from now on."""
-        return self._spelling.setdefault(
-            normal_id(student_id), unicodedata.normalize("NFC", student_id)
-        )
+        return self._spelling.setdefault(id_key(student_id), folder_id(student_id))
 
     def having(self, kind: str, value: str) -> set[str]:
         return set(self._index.get((kind, normal_id(value)), ())) if value else set()
@@ -79,14 +107,20 @@ class People:
     def called(self, name: str) -> set[str]:
         return self.having(NAME, name_key(name))
 
+    def enrolled_with(self, any_id: str) -> set[str]:
+        student, others = self.spelling(any_id), self.having(TYPED, any_id)
+        if not student or student not in self.enrolled:
+            return others or self.having(MAILBOX, any_id)
+        # A roster may have passed this id on, so that it is now another student's login.
+        is_passed_on = self._values[TYPED, student] and student not in others
+        return {student} | others if is_passed_on else {student}
+
     def known_as(self, any_id: str) -> set[str]:
-        if student := self.spelling(any_id):
-            return {student}
-        return self.having(TYPED, any_id) or self.having(MAILBOX, any_id)
+        return self.enrolled_with(any_id) or set(filter(None, [self.spelling(any_id)]))
 
     def one(self, any_id: str) -> str:
         """The student whom an instructor means."""
-        found = self.known_as(any_id)
+        found = {student} if (student := self.spelling(any_id)) else self.known_as(any_id)
         if len(found) > 1:
             raise WorkbookError(f"{any_id} could be {' or '.join(sorted(found))}; name one.")
         if not found:

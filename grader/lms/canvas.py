@@ -52,6 +52,7 @@ class Canvas(Lms):
                 order=int(match["attachment"] or 0),
                 doubt="Canvas marks it late but gives no time" if late else "",
                 return_prefix=prefix if match["attachment"] else "",
+                upload_name=match["file"],
             )
 
     def columns(self, roster: Spreadsheet) -> list[GradeColumn]:

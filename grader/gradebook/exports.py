@@ -1,0 +1,85 @@
+"""Which marks have left the course, in which files, and whether those files are still right."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import Column, Connection, Float, select
+
+from grader.course.course import Course
+from grader.course.layout import EXPORTS
+from grader.gradebook.standing import standings
+from grader.gradebook.tables import _table, rows_for, upsert
+
+# Each student's final mark when a file was written. It is empty where there was none.
+EXPORTED = _table("workbook_exported", "file unit student", Column("mark", Float))
+# The last final mark that went out for each student, by any route.
+RETURNED = _table("workbook_returned", "unit student", Column("mark", Float, nullable=False))
+# No LMS imports a file whose name ends so.
+STALE_SUFFIX = ".out-of-date"
+
+Marks = Mapping[str, float | None]
+
+
+def record(database: Connection, course: Course, path: Path, marks: Mapping[str, Marks]) -> None:
+    """Note the marks, by unit and student, of a file just written to exports/. It commits."""
+    database.execute(EXPORTED.delete().filter_by(file=path.name))
+    for unit, by_student in marks.items():
+        rows = [{"student": student, "mark": mark} for student, mark in by_student.items()]
+        if rows:
+            database.execute(EXPORTED.insert().values(file=path.name, unit=unit), rows)
+        record_returned(database, unit, by_student)
+    database.commit()
+    _stale_name(course.root / EXPORTS / path.name).unlink(missing_ok=True)
+
+
+def record_returned(database: Connection, unit: str, marks: Marks) -> None:
+    """Note marks that went out without a file, as through the exchange. It commits."""
+    rows = [{"unit": unit, "student": s, "mark": m} for s, m in marks.items() if m is not None]
+    if rows:
+        database.execute(upsert(RETURNED, ["unit", "student"], ["mark"]), rows)
+    database.commit()
+
+
+def returned(database: Connection, unit: str) -> dict[str, float]:
+    """The last mark that was exported or returned, by student."""
+    return {row.student: row.mark for row in database.execute(rows_for(RETURNED, unit))}
+
+
+def stale_exports(course: Course, database: Connection) -> list[Path]:
+    """The files in exports/ that do not hold today's marks, renamed or not. It writes nothing."""
+    held = defaultdict(list)
+    for row in database.execute(select(EXPORTED)):
+        held[course.root / EXPORTS / row.file].append(row)
+
+    @cache
+    def finals(unit: str) -> Marks:
+        return {student: each.final for student, each in standings(course, database, unit).items()}
+
+    stale = [
+        path
+        for path, rows in held.items()
+        if path.exists() and any(finals(row.unit).get(row.student) != row.mark for row in rows)
+    ]
+    return sorted([*stale, *(course.root / EXPORTS).glob(f"*{STALE_SUFFIX}")])
+
+
+def mark_stale_exports(course: Course, database: Connection) -> Iterator[str]:
+    """Rename each file that has gone out of date. The caller holds the course's lock."""
+    for path in stale_exports(course, database):
+        if path.suffix != STALE_SUFFIX:
+            yield mark_stale(path)
+
+
+def mark_stale(path: Path) -> str:
+    renamed = path.replace(_stale_name(path))
+    command = "feedback" if path.suffix == ".zip" else "export"
+    return (
+        f"{EXPORTS}/{path.name} is out of date, and is now named {renamed.name}. "
+        f"Run `workbook {command}` again."
+    )
+
+
+def _stale_name(path: Path) -> Path:
+    return path.with_name(path.name + STALE_SUFFIX)
