@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 from typing import Any
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import (
@@ -13,11 +14,16 @@ from nbgrader.preprocessors import (
     NbGraderPreprocessor,
 )
 
-from grader.notebooks.outline import SOLUTION, outline
+from grader.notebooks.outline import SOLUTION, Role, outline
 from grader.scheme.sheet import ID_NAME
 
 OUTLINE = "workbook_outline"
 Converted = tuple[NotebookNode, Any]
+# A cell that imports lessonkit itself can say what to do when the cells above it have not run.
+IMPORT = "import lessonkit\n\n"
+# Python quotes the line in its error, so this is read even where no code of ours can run.
+ID_COMMENT = "  # Type your id between the quotes."
+ADDITIONS = re.compile(rf"\A\s*import lessonkit\s*\n|{re.escape(ID_COMMENT.strip())}")
 
 
 class StubSolutions(ClearSolutions):
@@ -56,9 +62,40 @@ class HideTests(NbGraderPreprocessor):
         for cell, planned in zip(nb.cells, resources[OUTLINE], strict=True):
             if planned.question:
                 cell.source = f'lessonkit.check("{planned.grade_id}")'
-        for step in (ClearHiddenTests, ClearMarkScheme):
-            nb, resources = step(config=self.config).preprocess(nb, resources)
+        for step in (
+            ClearHiddenTests(config=self.config),
+            # It would refuse a picture in a mark scheme, which is removed below.
+            ClearMarkScheme(config=self.config, check_attachment_leakage=False),
+        ):
+            nb, resources = step.preprocess(nb, resources)
+        has_checks = any(planned.question for planned in resources[OUTLINE])
+        for cell, planned in zip(nb.cells, resources[OUTLINE], strict=True):
+            drop_unused_attachments(cell)
+            if has_checks and planned.names == [ID_NAME]:
+                blank = f'{ID_NAME} = ""'
+                cell.source = IMPORT + cell.source.replace(blank, blank + ID_COMMENT)
+            elif planned.role in (Role.SETUP, Role.UNMARKED, Role.SCHEME):
+                uses = re.search(r"^lessonkit\.", cell.source, re.M)
+                if has_checks and uses and not re.search("^import lessonkit", cell.source, re.M):
+                    cell.source = IMPORT + cell.source
         return nb, resources
+
+
+def without_additions(source: str) -> str:
+    """A released cell without the help that a release adds, which older hand-outs lack."""
+    return ADDITIONS.sub("", source)
+
+
+def drop_unused_attachments(cell: NotebookNode) -> None:
+    """A picture stays in a cell after the model answer or mark scheme that showed it has gone."""
+    text = unquote(cell.source)
+    shown = {
+        name: picture
+        for name, picture in cell.pop("attachments", {}).items()
+        if re.search(rf"attachment:{re.escape(unquote(name))}(?![\w.-])", text)
+    }
+    if shown:
+        cell.attachments = shown
 
 
 def _stub(solution: str, names: list[str]) -> str:

@@ -1,8 +1,7 @@
 """The files that go out with a notebook: its self-checks, its lesson and lessonkit."""
 
-from grader.course.content import lessonkit_files
-from grader.course.layout import LESSON_FILE
 import json
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +9,21 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-import lessonkit
+from grader.course.content import lessonkit_files
 from grader.course.course import Course
-from grader.course.files import files_in
+from grader.course.layout import LESSON_FILE
 from grader.notebooks.outline import Cell
-from grader.notebooks.stubs import OUTLINE, Converted
+from grader.notebooks.stubs import OUTLINE, Converted, HideTests, drop_unused_attachments
+from grader.release.pictures import refuse_answer_pictures
 from grader.scheme.question import walk
 from lessonkit.checks import CHECKS_FILE
-
 
 
 class AddHandoutFiles(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
         _drop_saved_state(nb)
+        released, _ = HideTests(config=self.config).preprocess(deepcopy(nb), resources)
+        refuse_answer_pictures(resources[OUTLINE], released, Path(resources["metadata"]["path"]))
         if checks := self_checks(resources[OUTLINE]):
             course = Course(Path(self.config.CourseDirectory.root), self.config)
             files = {name: path.read_bytes() for name, path in lessonkit_files(course.root).items()}
@@ -31,6 +32,8 @@ class AddHandoutFiles(NbGraderPreprocessor):
             if (path := course.lesson(resources["nbgrader"]["assignment"])).exists():
                 lesson = nbformat.read(path, as_version=4)
                 _drop_saved_state(lesson)
+                for cell in lesson.cells:
+                    drop_unused_attachments(cell)
                 files[LESSON_FILE] = nbformat.writes(lesson).encode()
             resources["outputs"] = files
         return nb, resources
@@ -53,7 +56,9 @@ def self_checks(cells: list[Cell]) -> dict[str, Any]:
 
 def _drop_saved_state(notebook: NotebookNode) -> None:
     """A notebook that its author has run keeps the results in outputs and in widget state."""
-    notebook.metadata = {key: notebook.metadata[key] for key in ["kernelspec"] if key in notebook.metadata}
+    notebook.metadata = {
+        key: notebook.metadata[key] for key in ["kernelspec"] if key in notebook.metadata
+    }
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
         if cell.cell_type == "code":
