@@ -15,11 +15,11 @@ STAGING_PREFIX = ".staging-"
 SOURCE, LESSONS, RELEASE, HANDOUTS = "source", "course/lessons", "release", "handouts"
 SUBMITTED, AUTOGRADED, FEEDBACK = "submitted", "autograded", "feedback"
 ATTEMPTS, UNMATCHED, ROSTERS, EXPORTS = "attempts", "unmatched", "rosters", "exports"
-EXCHANGE, BACKUPS = "exchange", "backups"
+EXCHANGE, BACKUPS, COLLECTIONS = "exchange", "backups", "collections"
 # What the workbook writes, as against what an instructor edits.
 GENERATED = (
     RELEASE, HANDOUTS, SUBMITTED, AUTOGRADED, FEEDBACK, ATTEMPTS, UNMATCHED, ROSTERS, EXPORTS,
-    EXCHANGE, BACKUPS, GRADEBOOK_FILE,
+    EXCHANGE, BACKUPS, COLLECTIONS, GRADEBOOK_FILE,
 )  # fmt: skip
 
 # In a hand-out.

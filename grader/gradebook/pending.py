@@ -91,17 +91,21 @@ class StoredResults:
         )
 
 
+def enrolled(course: Course) -> set[str]:
+    return {student for (student,) in _ask(course, "student", "SELECT id FROM student")}
+
+
 def clashes(course: Course, students: Iterable[str]) -> dict[str, str]:
     """Folders that cannot be graded because another id differs only in case or Unicode form."""
-    enrolled = {student for (student,) in _ask(course, "student", "SELECT id FROM student")}
+    known = enrolled(course)
     spellings = defaultdict(set)
-    for student in {*students, *enrolled}:
+    for student in {*students, *known}:
         spellings[normal_id(student)].add(student)
     return {
         student: f"the id differs only in case or Unicode form from {min(same - {student})!a}; "
         "rename or merge the folders in submitted/"
         for same in spellings.values()
-        for student in same - enrolled
+        for student in same - known
         if len(same) > 1
     }
 

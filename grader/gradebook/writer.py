@@ -1,6 +1,5 @@
 """Recording a student's result in one transaction, keeping what markers have entered."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -13,7 +12,6 @@ from grader.errors import WorkbookError
 from grader.gradebook.database import schedule_of
 from grader.gradebook.reopening import changes_under, stays_flagged
 from grader.gradebook.tables import (
-    ALIASES,
     ASSIGNMENTS,
     CELLS,
     COMMENTS,
@@ -23,7 +21,6 @@ from grader.gradebook.tables import (
     STUDENTS,
     SUBMISSIONS,
     SUBMITTED,
-    TYPED,
     notebooks_of,
     upsert,
 )
@@ -92,16 +89,7 @@ class Writer:
         self._commented = {
             (r.name, r.cell): r.cell_id for r in rows if r.type in ("SolutionCell", "TaskCell")
         }
-        self._enrolled = {row.id: row for row in database.execute(select(STUDENTS))}
-        self._aliases = defaultdict(list)
-        for alias in database.execute(select(ALIASES).where(ALIASES.c.kind == TYPED)):
-            self._aliases[alias.student].append(alias.value)
         self._schedule = schedule_of(database, unit)
-
-    def aliases(self, student: str) -> frozenset[str]:
-        row = self._enrolled.get(student)
-        known = [row.lms_user_id, row.email, (row.email or "").partition("@")[0]] if row else []
-        return frozenset(filter(None, [student, *known, *self._aliases[student]]))
 
     def record(self, result: SubmissionResult) -> Change:
         run = self._database.execute

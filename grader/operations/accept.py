@@ -15,6 +15,7 @@ from grader.gradebook.people import People
 from grader.gradebook.reopening import WORDING
 from grader.gradebook.standing import Standing, standings
 from grader.gradebook.writer import clear_flag, keep_hand_mark
+from grader.operations.stale import rename_stale_exports
 from grader.wording import counted
 
 
@@ -29,6 +30,7 @@ def accept(
         if time and folder.is_dir():
             set_time(folder, time)
             yield f"{student}'s time is recorded. Run `workbook grade {unit}` to apply it."
+            yield from rename_stale_exports(course)
             return
         before = standings(course, database, unit, student)[student]
         if before.so_far is None:
@@ -48,6 +50,7 @@ def accept(
         yield f"{'Still open' if reason in after.reasons else 'Accepted'}: {reason}."
     if after.final is not None:
         yield f"{student}'s mark for {unit} is final: {after.final:g}."
+    yield from rename_stale_exports(course)
 
 
 def accept_rewording(course: Course, unit: str) -> Iterator[str]:
@@ -63,6 +66,7 @@ def accept_rewording(course: Course, unit: str) -> Iterator[str]:
             keep_hand_mark(database, unit, student, key)
         database.commit()
     yield f"{unit}: kept {counted(len(reworded), 'hand mark')} on reworded questions."
+    yield from rename_stale_exports(course)
 
 
 def _clear_flags(course: Course, database: Connection, standing: Standing) -> None:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from grader.course.course import Course
 from grader.course.files import fingerprint
 from grader.course.layout import SUBMITTED
+from grader.course.receipt import receipt_in
 from grader.errors import CourseFault, WorkbookError
-from grader.gradebook.pending import StoredResults, clashes
+from grader.gradebook.pending import StoredResults, clashes, enrolled
 from grader.progress import with_progress
 from grader.report.grading import GradingSummary
 from grader.results import SubmissionResult
@@ -34,6 +35,13 @@ def grade(
 ) -> Iterator[str]:
     """`apply` makes the changes to returned marks that an earlier run has shown."""
     jobs = jobs or len(getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0))
+    if (
+        {only or "", *(s for unit in units for s in course.submitters(unit))}
+        - {""}
+        - enrolled(course)
+    ):
+        only, moved = _find_students(course, only)
+        yield from moved
     classes = {unit: [s for s in course.submitters(unit) if only in (None, s)] for unit in units}
     if not any(classes.values()):
         whose = f" from {only}" if only else ""
@@ -62,8 +70,23 @@ def grade(
                 summary.hold(student, stored.by_student[student].proposal)
             yield from summary.lines()
             yield from (f"  {s} was not graded: {refused[s]}." for s in students if s in refused)
+        if fork_server:
+            from grader.operations.stale import rename_stale_exports
+
+            yield from rename_stale_exports(course)
     if at_fault:
         raise CourseFault(at_fault[0], "a test raised an error, so that question has no mark")
+
+
+def _find_students(course: Course, only: str | None) -> tuple[str | None, list[str]]:
+    """Give the roster's spelling to folders in submitted/, and to the id that was typed."""
+    from grader.gradebook.database import editing
+    from grader.gradebook.folders import adopt_folders
+    from grader.gradebook.people import People
+
+    with editing(course) as database:
+        moved = list(adopt_folders(course, database))
+        return only and People(course, database).one(only), moved
 
 
 def _grade_class(
@@ -76,21 +99,30 @@ def _grade_class(
     jobs: int,
 ) -> Iterator[tuple[SubmissionResult, "Change"]]:
     from grader.gradebook.database import connect
+    from grader.gradebook.exports import returned
     from grader.gradebook.given import follows_answers, given_in
+    from grader.gradebook.people import People
     from grader.gradebook.writer import Writer
     from grader.grading.notebook import Grader
     from grader.grading.pool import in_parallel
     from grader.grading.submission import Job, grade_folder
 
-    def returned(student: str) -> SubmissionResult | None:
+    def protected(student: str) -> SubmissionResult | None:
         """The result that a new engine may not change until the instructor has seen how."""
         old = stored.by_student.get(student)
         if not old or old.engine == stored.version.engine or student in agreed:
             return None
         unfinished = old.missing_modules or old.environment_faults or old.course_at_fault
         # After an upgrade it is not known what was returned, so every mark is taken to be.
-        was_given = not old.engine or any(each.mark is not None for each in given.get(student, ()))
+        shown = any(each.mark is not None for each in given.get(student, ()))
+        was_given = not old.engine or shown or student in exported
         return old if was_given and not unfinished and stored.has_same_work(student) else None
+
+    def aliases(student: str) -> frozenset[str]:
+        receipt = receipt_in(course.folder(SUBMITTED, student, unit))
+        return people.aliases(student).union(
+            *map(people.aliases, receipt.partners if receipt else ())
+        )
 
     def flags(student: str) -> list[str]:
         folder = course.folder(SUBMITTED, student, unit)
@@ -102,8 +134,9 @@ def _grade_class(
     grader = Grader(course, unit, fork_server)
     work = partial(grade_folder, course, unit, grader, stored.version)
     with connect(course) as database:
-        given = given_in(database, unit)
+        given, exported = given_in(database, unit), returned(database, unit)
+        people = People(course, database)
         writer = Writer(database, unit, grader.masters, stored.points)
-        queue = [Job(s, writer.aliases(s), returned(s), flags(s)) for s in students]
+        queue = [Job(s, aliases(s), protected(s), flags(s)) for s in students]
         for result in in_parallel(work, queue, min(jobs, len(queue))):
             yield result, writer.record(result)

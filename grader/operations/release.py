@@ -15,6 +15,7 @@ def release(course: Course, units: list[str]) -> Iterator[str]:
     with course.locked(), ForkServer(course, "if available") as fork_server:
         from grader.grading.notebook import Grader
         from grader.grading.proof import prove
+        from grader.operations.stale import rename_stale_exports
         from grader.release.exchange import update_exchange
         from grader.release.publish import publish
 
@@ -25,3 +26,4 @@ def release(course: Course, units: list[str]) -> Iterator[str]:
             if update_exchange(course, unit):
                 said.append("  The exchange has it too. Students who fetched it keep their copy.")
     yield from said
+    yield from rename_stale_exports(course)

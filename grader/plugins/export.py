@@ -9,7 +9,8 @@ from sqlalchemy import Connection, select
 
 from grader.course.course import Course
 from grader.errors import WorkbookError
-from grader.gradebook.database import connect, schedule_of
+from grader.gradebook.database import editing, schedule_of
+from grader.gradebook.exports import record_returned
 from grader.gradebook.people import People
 from grader.gradebook.standing import standings
 from grader.gradebook.tables import ASSIGNMENTS
@@ -33,7 +34,7 @@ class GradesExport(ExportPlugin):
     def _export(self, course: Course) -> None:
         destination = Path(self.to or "grades.csv")
         self.log.info("Exporting grades to %s", destination)
-        with connect(course) as database:
+        with editing(course) as database:
             write_table(destination, [COLUMNS, *self._rows(course, database)])
 
     def _rows(self, course: Course, database: Connection) -> Iterator[list[CellValue]]:
@@ -44,9 +45,10 @@ class GradesExport(ExportPlugin):
             if units and unit not in units:
                 continue
             schedule = schedule_of(database, unit)
-            for student, standing in standings(course, database, unit).items():
-                if students and student not in students:
-                    continue
+            everyone = standings(course, database, unit)
+            chosen = {s: each for s, each in everyone.items() if not students or s in students}
+            record_returned(database, unit, {s: each.final for s, each in chosen.items()})
+            for student, standing in chosen.items():
                 scores = [float(standing.earned), float(standing.penalty), standing.final]
                 yield [
                     unit,

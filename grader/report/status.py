@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from sqlalchemy import Connection
 
 from grader.course.course import Course
+from grader.course.layout import EXPORTS
 from grader.gradebook.database import schedule_of
+from grader.gradebook.exports import stale_exports
 from grader.gradebook.standing import Status, standings
 from grader.wording import counted, some_of
 
@@ -17,6 +19,10 @@ ADVICE = "`workbook desk` lists what waits for a person, with the action that se
 
 def describe(course: Course, database: Connection, units: list[str]) -> list[str]:
     lines = [line for unit in units for line in _describe_unit(course, database, unit)]
+    lines += [
+        f"{EXPORTS}/{path.name} is out of date. Do not upload it; write it again."
+        for path in stale_exports(course, database)
+    ]
     return [*lines, ADVICE] if any(" a person: " in line for line in lines) else lines
 
 

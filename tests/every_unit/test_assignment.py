@@ -47,7 +47,7 @@ def test_it_asks_for_calculation_code_and_a_plot(unit):
 def test_it_opens_with_the_id_and_ends_with_progress(unit):
     cells = master_of(unit).cells
     code = [cell for cell in cells if cell.cell_type == "code"]
-    assert "parted from its folder" in cells[0].source
+    assert "cannot find `lessonkit`" in cells[0].source
     assert (code[0].grade_id, code[0].stub) == ("student_id", 'student_id = ""')
     assert code[-1].source == "lessonkit.progress()"
     assert any("lessonkit.explorers" in c.source and c.role is Role.UNMARKED for c in code)

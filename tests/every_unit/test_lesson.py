@@ -28,7 +28,7 @@ def explorers_of(unit):
 @every_unit
 def test_it_has_the_standard_parts(unit):
     prose, code = sources(unit, "markdown"), "\n".join(sources(unit, "code"))
-    assert "parted from its folder" in prose[0]
+    assert "cannot find `lessonkit`" in prose[0]
     assert {"## Common mistakes", "## Recap"} <= set("\n".join(prose).splitlines())
     assert "sklearn" in code
     assert "plt.show(" not in code, "lessonkit.figures.show gives a figure its alt text"

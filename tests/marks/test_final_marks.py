@@ -171,7 +171,7 @@ def test_a_change_regrades_only_the_units_that_it_can_affect(course):
     assert affected_by("solutions_lib/mistakes/least_squares_by_hand.py") == {"04"}
     assert affected_by("lessonkit/personal/loocv_bookstore.py") == {"05"}
     for shared in ("solutions_lib/maths/least_squares.py", "lessonkit/data/cars.csv"):
-        assert {"04", "10"} <= affected_by(shared) < {unit[:2] for unit in UNITS}
+        assert {"04", "11"} <= affected_by(shared) < {unit[:2] for unit in UNITS}
 
 
 def test_a_new_library_regrades(marked, monkeypatch):
