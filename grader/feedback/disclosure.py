@@ -38,6 +38,7 @@ class Policy:
         closed: bool = False,
     ) -> None:
         self._course, self._unit, self._solutions = course, unit, solutions
+        self.only = only
         self._now = deadlines.now()
         self._tries = Feedback.of(course).tries
         self._history = given_in(database, unit, only)

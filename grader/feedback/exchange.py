@@ -10,11 +10,15 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
+from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.course.files import atomic_write
 from grader.course.layout import EXCHANGE_FILES, LESSON_FILE, SECRET_FILE, SUBMITTED
 from grader.errors import WorkbookError
+from grader.feedback.pages import Written, marks_shown
+from grader.gradebook.exports import record_returned
+from grader.gradebook.standing import Standing
 
 POINTER = (
     '<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>No feedback here</title>\n'
@@ -22,12 +26,13 @@ POINTER = (
 )
 
 
-def came_through_exchange(folder: Path) -> bool:
+def came_through_exchange(course: Course, standing: Standing) -> bool:
+    folder = course.folder(SUBMITTED, standing.student, standing.unit)
     paths = (folder / name for name in EXCHANGE_FILES)
     return all(path.is_file() and not path.is_symlink() for path in paths)
 
 
-class ReleaseFeedback(ExchangeReleaseFeedback):
+class _Release(ExchangeReleaseFeedback):
     """nbgrader's own sends every page that it finds, whether or not it is up to date."""
 
     # The pages to send, by the folder in submitted/ that they answer.
@@ -62,12 +67,15 @@ def _answers(submitted: Path, pages: list[Path]) -> Iterator[tuple[str, bytes]]:
             yield name, POINTER.format(address=quote(first), name=html.escape(first)).encode()
 
 
-def return_through_exchange(course: Course, unit: str, pages: Mapping[str, list[Path]]) -> None:
-    """Send these pages, which are listed by student."""
+def return_through_exchange(
+    course: Course, database: Connection, unit: str, written: list[Written]
+) -> None:
     quiet = logging.Logger("exchange", logging.CRITICAL + 1)
     directory = CourseDirectory(config=course.config, log=quiet, assignment_id=unit)
-    release = ReleaseFeedback(coursedir=directory, config=course.config, log=quiet)
-    release.pages = {course.folder(SUBMITTED, each, unit): pages[each] for each in pages}
+    release = _Release(coursedir=directory, config=course.config, log=quiet)
+    release.pages = {
+        course.folder(SUBMITTED, each.standing.student, unit): each.paths for each in written
+    }
     try:
         release.start()
     except (ExchangeError, OSError) as error:
@@ -75,3 +83,4 @@ def return_through_exchange(course: Course, unit: str, pages: Mapping[str, list[
             f"The pages are in feedback/, but the exchange refuses them ({error}). "
             "Check c.Exchange.root, or use --hold."
         ) from error
+    record_returned(database, unit, marks_shown(written))

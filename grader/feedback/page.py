@@ -2,129 +2,227 @@
 
 import json
 import re
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache, partial
 
 from jinja2 import Template
 
 from grader.course.course import Course
+from grader.course.deadlines import Deadlines
+from grader.course.layout import AUTOGRADED
+from grader.feedback.answers import choice_names, personal_parts, worked_steps
 from grader.feedback.disclosure import Disclosure
+from grader.feedback.questions import Node, QuestionCells, divide
 from grader.gradebook.given import Answers
-from grader.gradebook.standing import Standing, Status
-from grader.grading.autograded import ADDED
-from grader.markup import as_html
-from grader.notebooks.master import Master
-from grader.notebooks.outline import Cell, Role
+from grader.gradebook.rubric import ItemResult
+from grader.gradebook.standing import CellKey, Standing
+from grader.markup import MATH_STYLE, as_html
+from grader.notebooks.master import Master, load_masters
 from grader.results import SIGNS, Verdict
-from grader.scheme.question import walk
+from grader.scheme.part import Part
+from grader.scheme.plots import Labels, PlotElement
+from grader.scheme.sheet import ID_NAME
 from grader.templates import page_template
+from grader.wording import counted
 
+MAX_TO_REVISE = 3
 FULL = Disclosure()
-HINTS = re.compile(r"<details>.*</details>", re.S)
+QUESTION_NUMBER = re.compile(r"Question (\d+)")
+NAMED_CELL = re.compile(r"\b(cell|place of|answer) (?!cell )([\w-]+)")
+EARLY_WORDS = {
+    "right": "right.",
+    "follows": "worked correctly from an earlier answer that is not right.",
+    "partly": "partly right.",
+    "wrong": "not right yet.",
+    "blank": "no answer was found.",
+}
 
 
 @dataclass
 class PageQuestion:
-    """A question on the page."""
+    """A question on the page. An early page is given no score, comment or worked step."""
 
-    title: str
-    prompt: str
-    points: float | None
-    score: float | None
-    set_by_hand: bool
-    # The student's numbers, as shown since the entry before.
-    numbers: list[str]
-    cells: list[dict[str, Any]]
-    verdicts: list[Verdict]
-    comments: list[str]
-    worked: str = ""
+    number: int
+    shown: QuestionCells
+    verdicts: list[Verdict] = field(default_factory=list)
+    # The answers whose verdicts wait for the deadline.
+    withheld: list[str] = field(default_factory=list)
+    points: float | None = None
+    score: float | None = None
+    set_by_hand: bool = False
+    rubric: list[ItemResult] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    worked: list[str] = field(default_factory=list)
+    # The argument for `lessonkit.try_another`, where there is a calculation to practise.
+    twin: str = ""
+
+    @property
+    def faults(self) -> list[Verdict]:
+        return [each for each in self.verdicts if each.outcome not in ("right", "follows")]
+
+    @property
+    def lost(self) -> float:
+        if self.points is None or self.score is None:
+            return sum(each.points - each.score for each in self.faults)
+        return round(self.points - self.score, 6)
+
+    @property
+    def chief_fault(self) -> Verdict | None:
+        return max(self.faults, key=lambda each: each.points - each.score, default=None)
 
 
 def feedback_page(
-    course: Course, master: Master, standing: Standing, disclosure: Disclosure = FULL
+    course: Course,
+    master: Master,
+    standing: Standing,
+    disclosure: Disclosure = FULL,
+    rubrics: Mapping[CellKey, list[ItemResult]] = {},
+    keep_tex: bool = False,
 ) -> str:
-    solutions = disclosure.answers is Answers.SOLUTIONS
-    path = course.folder("autograded", standing.student, standing.unit) / f"{master.name}.ipynb"
-    entries = []
-    if standing.so_far is not None and path.exists():
-        entries = _entries(master, standing, json.loads(path.read_bytes())["cells"], solutions)
-    return _template().render(
+    """`keep_tex` is for a page that goes into a notebook, which sets its own formulas."""
+    assert standing.result
+    path = course.folder(AUTOGRADED, standing.student, standing.unit) / f"{master.name}.ipynb"
+    is_graded = standing.so_far is not None and path.exists()
+    questions: list[PageQuestion] = []
+    others: list[Node] = []
+    if is_graded and (disclosure.is_try or not disclosure.is_early):
+        comments = {} if disclosure.is_early else standing.comments
+        commented = {grade_id for name, grade_id in comments if name == master.name}
+        found, others = divide(master, json.loads(path.read_bytes())["cells"], commented)
+        questions = [_question(master, standing, *each) for each in enumerate(found, 1)]
+        if disclosure.is_early:
+            questions = [_early(master, each) for each in questions]
+        else:
+            _add_marks(master, standing, questions, disclosure, rubrics)
+    masters = load_masters(course, standing.unit)
+    handed_in = standing.result.timestamp
+    return _template(keep_tex).render(
         title=next((cell.title for cell in master.cells if cell.title), master.name),
         standing=standing,
-        entries=entries,
-        earned=sum(entry.score or 0 for entry in entries),
-        out_of=sum(cell.points or 0 for cell in master.marked),
-        is_final=standing.status is Status.GRADED,
-        repairs=standing.result.repairs if standing.result else [],
+        disclosure=disclosure,
+        has_solutions=disclosure.answers is Answers.SOLUTIONS,
+        is_graded=is_graded,
+        questions=questions,
+        others=others,
+        to_revise=_to_revise(questions),
+        full_marks=sum(cell.points or 0 for each in masters for cell in each.marked),
+        is_one_of_several=len(masters) > 1,
+        policy=Deadlines.of(course),
+        handed_in=datetime.fromisoformat(handed_in) if handed_in else None,
+        has_numbers=any(question.numbers for question in master.questions),
+        repairs=[_with_titles(master, each) for each in standing.result.repairs],
+        math_style=MATH_STYLE,
     )
 
 
-def _entries(
-    master: Master, standing: Standing, nodes: list[Any], solutions: bool
-) -> list[PageQuestion]:
+def _question(
+    master: Master, standing: Standing, number: int, shown: QuestionCells
+) -> PageQuestion:
     assert standing.result
-    marks = standing.result.marks.get(master.name, {})
-    worked = _worked_solutions(master, standing.result.typed_id) if solutions else {}
-    planned = {cell.id: cell for cell in master.cells}
-    tested = {a for cell in master.marked if not cell.is_answer for a in cell.answers}
-    entries, numbers, shown = [], [], []
-    for node in nodes:
-        cell = planned.get(node["id"])
-        if not cell:
-            shown += [node] if node["id"].startswith(ADDED) else []
-            continue
+    mark = standing.result.marks.get(master.name, {}).get(shown.cell.grade_id)
+    question = PageQuestion(number, shown, mark.verdicts if mark else [])
+    parts = shown.cell.question.parts if shown.cell.question else ()
+    personal = {part.name for part in parts if part in personal_parts(master)}
+    numbered = QUESTION_NUMBER.match(shown.title)
+    if numbered and any(each.name in personal for each in question.faults):
+        question.twin = numbered[1]
+    return question
+
+
+def _early(master: Master, question: PageQuestion) -> PageQuestion:
+    """The question with only what may be said before the deadline."""
+    choices = choice_names(master)
+    parts = question.shown.cell.question.parts if question.shown.cell.question else ()
+    subjects = [f"`{each.name}`" for each in question.verdicts]
+    if len(parts) == len(subjects):
+        subjects = [_subject(part) for part in parts]
+    verdicts = [
+        _early_verdict(each, subject)
+        for each, subject in zip(question.verdicts, subjects)
+        if each.name not in choices
+    ]
+    early = PageQuestion(question.number, question.shown, verdicts)
+    early.withheld = [each.name for each in question.verdicts if each.name in choices]
+    early.twin = question.twin if early.faults else ""
+    return early
+
+
+def _subject(part: Part) -> str:
+    """Several parts of a plot share one name."""
+    if isinstance(part, PlotElement):
+        return f"{part.subject}, {part.shows}"
+    return f"{part.subject}, its labels" if isinstance(part, Labels) else part.subject
+
+
+def _early_verdict(verdict: Verdict, subject: str) -> Verdict:
+    words = f"{subject}: {EARLY_WORDS[verdict.outcome]}"
+    words += f" Likely mistake: {verdict.mistake}." if verdict.mistake else ""
+    return Verdict(
+        verdict.name, verdict.outcome, verdict.score, verdict.points, words, verdict.mistake
+    )
+
+
+def _add_marks(
+    master: Master,
+    standing: Standing,
+    questions: list[PageQuestion],
+    disclosure: Disclosure,
+    rubrics: Mapping[CellKey, list[ItemResult]],
+) -> None:
+    assert standing.result
+    worked = worked_steps(master, standing.result.typed_id, disclosure.answers)
+    for question in questions:
+        cell = question.shown.cell
         key = master.name, cell.grade_id
-        if cell.role is Role.SETUP and master.questions:
-            numbers += ["".join(o["data"]["text/plain"]) for o in node["outputs"] if "data" in o]
-        if cell in tested or (
-            cell.is_answer and (cell.points is not None or key in standing.comments)
-        ):
-            shown.append(node)
-        if cell.points is None and (cell in tested or key not in standing.comments):
-            continue
         about = [(master.name, each.grade_id) for each in dict.fromkeys([*cell.answers, cell])]
-        entries.append(
-            PageQuestion(
-                cell.title or cell.grade_id,
-                _prompt((cell.answers or [cell])[0]),
-                cell.points,
-                standing.scores.get(key),
-                key in standing.overridden and not cell.is_hand_marked,
-                numbers,
-                shown,
-                marks[cell.grade_id].verdicts if cell.grade_id in marks else [],
-                [standing.comments[each] for each in about if each in standing.comments],
-                worked.get(cell, ""),
+        question.points, question.score = cell.points, standing.scores.get(key)
+        question.set_by_hand = key in standing.overridden and not cell.is_hand_marked
+        question.rubric = [each for each in rubrics.get(key, []) if each.earned or each.points > 0]
+        question.comments = [standing.comments[each] for each in about if each in standing.comments]
+        question.worked = worked.get(cell, [])
+
+
+def _to_revise(questions: list[PageQuestion]) -> list[PageQuestion]:
+    """The questions that lost most, with no mistake listed twice."""
+    costliest: dict[object, PageQuestion] = {}
+    for each in sorted(questions, key=lambda each: -each.lost):
+        if each.lost > 0:
+            costliest.setdefault(
+                (each.chief_fault and each.chief_fault.mistake) or each.number, each
             )
-        )
-        numbers, shown = [], []
-    return entries
+    return list(costliest.values())[:MAX_TO_REVISE]
 
 
-def _prompt(cell: Cell) -> str:
-    text = HINTS.sub("", cell.prompt.stub) if cell.prompt else ""
-    return re.split(r"^#+ .*$", text, flags=re.M)[-1]
+def _with_titles(master: Master, note: str) -> str:
+    """A note for staff names a cell by its id, which a student never sees."""
+    titles = {cell.grade_id: cell.title for cell in master.cells if cell.title}
+
+    def in_words(found: re.Match[str]) -> str:
+        before, grade_id = found.groups()
+        if grade_id not in titles:
+            return found[0]
+        if grade_id == ID_NAME:
+            return f"{before} for your student id"
+        title = _without_points(titles[grade_id])
+        return f"{before} “{title}”" if before == "place of" else f"{before} under “{title}”"
+
+    return NAMED_CELL.sub(in_words, note)
 
 
-def _worked_solutions(master: Master, student_id: str) -> dict[Cell, str]:
-    cells = {cell.question: cell for cell in master.cells if cell.question}
-    worked = {}
-    for question, sheet in walk(cells, student_id):
-        cell = cells[question]
-        steps = [part.worked(sheet) for part in question.parts]
-        if not all(steps):
-            steps += [f"```\n{answer.solution}\n```" for answer in cell.answers]
-        worked[cell] = "\n\n".join(filter(None, steps))
-    return worked
+def _without_points(title: str) -> str:
+    return re.sub(r" \([\d.]+ points?\b[^()]*\)$", "", title)
 
 
 @cache
-def _template() -> Template:
+def _template(keep_tex: bool) -> Template:
     return page_template(
         "grader.feedback",
-        markdown=as_html,
+        markdown=partial(as_html, keep_tex=keep_tex),
         text="".join,
         g=lambda number: f"{round(number, 2):g}",
         sign=SIGNS.get,
+        counted=counted,
+        short=_without_points,
     )

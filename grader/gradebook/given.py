@@ -4,12 +4,12 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from enum import IntEnum
 from pathlib import Path
 
-from sqlalchemy import Boolean, Column, Connection, DateTime, Float, Integer, String
+from sqlalchemy import Boolean, Column, Connection, DateTime, Float, Integer, String, column
 
 from grader.course.files import MAX_FILE_BYTES, files_in
 from grader.course.layout import EXCHANGE_FILES
@@ -58,8 +58,8 @@ class Given:
 def given_in(database: Connection, unit: str, only: str | None = None) -> dict[str, list[Given]]:
     """Each student's records, oldest first. It writes nothing."""
     found = defaultdict(list)
-    for row in database.execute(rows_for(GIVEN, unit, only).order_by(GIVEN.c.time)):
-        found[row.student].append(Given(**row._asdict() | {"answers": Answers(row.answers)}))
+    for row in database.execute(rows_for(GIVEN, unit, only).order_by(column("rowid"))):
+        found[row.student].append(replace(Given(*row), answers=Answers(row.answers)))
     return dict(found)
 
 

@@ -1,5 +1,6 @@
 """Writing feedback pages and returning them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from sqlalchemy import Connection
@@ -10,11 +11,11 @@ from grader.errors import WorkbookError
 from grader.feedback.disclosure import Policy
 from grader.feedback.exchange import came_through_exchange, return_through_exchange
 from grader.feedback.packs import pack
-from grader.feedback.pages import Written, is_up_to_date, write_pages
+from grader.feedback.pages import Written, is_up_to_date, marks_shown, write_pages
 from grader.gradebook.database import editing
 from grader.gradebook.given import Answers
 from grader.gradebook.people import People
-from grader.gradebook.standing import standings
+from grader.gradebook.standing import Standing, Status, standings
 from grader.progress import with_progress
 from grader.wording import counted, some_of
 
@@ -35,38 +36,32 @@ def feedback(
     if closed and not solutions:
         raise WorkbookError("--closed goes with --solutions; give both, or neither.")
     pages = sent = 0
+    causes: list[str] = []
     with editing(course) as database:
         if student:
             student = _find(course, database, units, student)
         for unit in _handed_in(course, units, student) if student else course.collected(units):
             policy = Policy(course, database, unit, student, solutions, closed)
-            everyone = standings(course, database, unit, only=student)
-            current = {k: each for k, each in everyone.items() if is_up_to_date(course, each)}
-            shown = with_progress(current.values(), len(current), unit)
+            everyone = standings(course, database, unit, only=student).values()
+            current = [each for each in everyone if is_up_to_date(each)]
+            shown = with_progress(current, len(current), unit)
             written = write_pages(course, database, unit, shown, policy)
-            stale = [k for k in everyone if k not in current and _handed_in(course, [unit], k)]
-            notes = [*_summary(written, stale), policy.why_no_solutions()]
             verb = "is" if len(written) == 1 else "are"
             yield f"{unit}: {counted(len(written), 'page')} {verb} in feedback/."
+            stale = [each for each in everyone if each.status is Status.UNGRADED]
+            causes += [reason for each in stale for reason in each.reasons]
+            notes = [*_summary(written), *_left_out(stale), policy.why_no_solutions()]
             yield from (f"  {note}" for note in notes if note)
-            in_exchange = {
-                each.standing.student: each
-                for each in written
-                if came_through_exchange(course.folder(SUBMITTED, each.standing.student, unit))
-            }
-            others = [each for each in written if each.standing.student not in in_exchange]
+            in_exchange = [each for each in written if came_through_exchange(course, each.standing)]
             if written:
-                packed = pack(course, database, unit, others, student, bool(in_exchange))
-                yield from (f"  {line}" for line in packed)
+                yield from (f"  {line}" for line in pack(course, database, unit, written, student))
             if in_exchange and not hold:
-                return_through_exchange(course, unit, {k: v.paths for k, v in in_exchange.items()})
+                return_through_exchange(course, database, unit, in_exchange)
                 yield f"  Returned through the exchange to {counted(len(in_exchange), 'student')}."
                 sent += len(in_exchange)
             pages += len(written)
     if not pages:
-        raise WorkbookError(
-            "No feedback was written, because no mark is up to date. Run `workbook grade` first."
-        )
+        raise WorkbookError(f"No feedback was written: {next(iter(causes), 'no work is graded')}.")
     if exchange and not sent:
         raise WorkbookError(
             "Nothing was sent, because no graded work came through the exchange. "
@@ -87,7 +82,7 @@ def _find(course: Course, database: Connection, units: list[str], any_id: str) -
     return student
 
 
-def _summary(written: list[Written], stale: list[str]) -> Iterator[str]:
+def _summary(written: list[Written]) -> Iterator[str]:
     early = [each for each in written if each.disclosure.is_early]
     if early:
         yield (
@@ -96,9 +91,15 @@ def _summary(written: list[Written], stale: list[str]) -> Iterator[str]:
         )
     if spent := [each.standing.student for each in early if not each.disclosure.is_try]:
         yield f"No tries are left for {some_of(spent)}."
-    if unsettled := sum(each.mark is None for each in written) - len(early):
+    if unsettled := list(marks_shown(written).values()).count(None):
         yield f"No final mark on {counted(unsettled, 'page')}; see `workbook status`."
     if worked := sum(each.disclosure.answers > Answers.NONE for each in written):
         yield f"Worked steps on {counted(worked, 'page')}. A later attempt waits for a person."
-    if stale:
-        yield f"Left out until you run `workbook grade`: {some_of(stale)}."
+
+
+def _left_out(stale: list[Standing]) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for each in stale:
+        by_reason["; ".join(each.reasons)].append(each.student)
+    for reason, students in by_reason.items():
+        yield f"Nothing is written or sent for {some_of(students)}: {reason}."

@@ -1,0 +1,70 @@
+"""What the mark scheme would give away: worked steps, and the verdicts on choices."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+from grader.gradebook.given import Answers
+from grader.notebooks.master import Master
+from grader.notebooks.outline import Cell
+from grader.scheme.answers import Answer
+from grader.scheme.choices import Choice
+from grader.scheme.part import Part
+from grader.scheme.question import walk
+
+# A result that is the same for all of these ids is taken to be the same for everyone.
+SAMPLE_IDS = [f"sample-{number}" for number in range(12)]
+
+
+def worked_steps(master: Master, student_id: str, answers: Answers) -> dict[Cell, list[str]]:
+    """The Markdown of each step, for each cell that has a question."""
+    if not answers:
+        return {}
+    cells = {cell.question: cell for cell in master.cells if cell.question}
+    shown = varying_parts(master) if answers is Answers.VARYING_STEPS else personal_parts(master)
+    worked = {}
+    for question, sheet in walk(cells, student_id):
+        cell = cells[question]
+        if answers is Answers.SOLUTIONS:
+            steps = [part.worked(sheet) for part in question.parts]
+            if not all(steps):
+                steps += [f"```\n{answer.solution}\n```" for answer in cell.answers]
+        else:
+            steps = [part.worked(sheet) for part in question.parts if part in shown]
+        worked[cell] = list(filter(None, steps))
+    return worked
+
+
+@lru_cache(maxsize=32)
+def personal_parts(master: Master) -> set[Part]:
+    """The calculations on personal numbers."""
+    return {
+        part
+        for question, sheet in walk(master.questions)
+        for part in question.parts
+        if isinstance(part, Answer) and any(map(sheet.is_personal, part.inputs))
+    }
+
+
+@lru_cache(maxsize=32)
+def varying_parts(master: Master) -> set[Part]:
+    """Those whose working holds no result that is the same for everyone."""
+    results: dict[Answer, set[str]] = defaultdict(set)
+    for student_id in SAMPLE_IDS:
+        for question, sheet in walk(master.questions, student_id):
+            for part in question.parts:
+                if isinstance(part, Answer) and not question.is_practice:
+                    results[part].add(repr(part.expected(sheet)))
+    same = {part.name for part, seen in results.items() if len(seen) == 1}
+    return {part for part in results if not same & {part.name, *part.inputs}}
+
+
+@lru_cache(maxsize=32)
+def choice_names(master: Master) -> set[str]:
+    """Answers picked from a few options. To call one wrong is nearly to give the right one."""
+    return {
+        part.name
+        for question, sheet in walk(master.questions)
+        for part in question.parts
+        if isinstance(part, Choice)
+        or (isinstance(part, Answer) and isinstance(part.expected(sheet), str | bool))
+    }
