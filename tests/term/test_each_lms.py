@@ -81,8 +81,8 @@ def test_canvas(course):
     workbook(course, "feedback")
     pages = pages_in(course, "canvas")
     assert len(pages) == 4
-    assert "<b>sone</b>" in pages[f"onestudent_1001_50009_{PAGE}"]
-    assert "Late penalty: 2.5" in pages[f"deuxétudiante_LATE_1003_50003_{PAGE}"]
+    assert "<b>sone</b>" in pages[f"onestudent_1001_50009_{UNIT}-1.ipynb"]
+    assert "Late penalty: 2.5" in pages[f"deuxétudiante_LATE_1003_50003_{NOTEBOOK}"]
 
 
 def worksheet(first_participant, time_of_one):
