@@ -18,6 +18,23 @@ class Verdict(Struct, omit_defaults=True):
     reason: str
     mistake: str = ""
     value: Any = None
+    # The value that was marked, as text. It never comes from a hidden case.
+    marked: str = ""
+    # The heading of the lesson to read, when marks were lost.
+    section: str = ""
+    # The kind of slip that the engine found, when no mistake of the mark scheme fits.
+    slip: str = ""
+    # What may be said while students can still hand in: nothing that leads to the right value.
+    early: str = ""
+
+    @property
+    def message(self) -> str:
+        """The reason and the section, for a place that shows one piece of text."""
+        return f"{self.reason} {see(self.section)}".strip()
+
+
+def see(section: str) -> str:
+    return f"See “{section}” in the lesson." if section else ""
 
 
 def total(verdicts: list[Verdict]) -> float:

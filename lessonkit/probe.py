@@ -4,16 +4,16 @@ Self-checks and the grader both look through this module, so they see the same t
 """
 
 import io
+import linecache
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from collections.abc import Sequence
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from types import FrameType
+from traceback import walk_tb
 from typing import Any, Literal
 
 from lessonkit.plain import NotPlain, clean_text, plain, unpack
+from lessonkit.watching import is_students, noting_calls
 
 State = Literal["missing", "blank", "value", "figure", "not plain", "error", "printed"]
 
@@ -24,6 +24,8 @@ class Reading:
     value: Any = None
     detail: str = ""
     used: list[str] = field(default_factory=list)
+    # For an error, the student's line that raised it.
+    line: str = ""
 
     @property
     def attempted(self) -> bool:
@@ -65,19 +67,27 @@ def _call(function: Any, arguments: list[Any], watch: bool) -> Reading:
     sink = _Sink()
     used: set[str] = set()
     try:
-        with redirect_stdout(sink), _noting_calls(used) if watch else nullcontext():
+        with redirect_stdout(sink), noting_calls(used, arguments) if watch else nullcontext():
             result = function(*arguments)
     except NotImplementedError:
         return Reading("blank")
     except MemoryError:
         raise
     except (Exception, SystemExit) as error:
-        return Reading("error", type(error).__name__, clean_text(str(error), 200))
+        return Reading(
+            "error", type(error).__name__, clean_text(str(error), 200), line=_line(error)
+        )
     if sink.written and (result is None or result is ...):
         return Reading("printed")
     reading = _reading(result)
     reading.used = sorted(used)
     return reading
+
+
+def _line(error: BaseException) -> str:
+    own = [(frame, number) for frame, number in walk_tb(error.__traceback__) if is_students(frame)]
+    text = linecache.getline(own[-1][0].f_code.co_filename, own[-1][1]) if own else ""
+    return clean_text(text.strip(), 200)
 
 
 def _reading(value: Any) -> Reading:
@@ -93,33 +103,3 @@ def _reading(value: Any) -> Reading:
         return Reading("not plain", detail=clean_text(str(error), 200))
     except Exception:
         return Reading("not plain", detail="something that cannot be read")
-
-
-@contextmanager
-def _noting_calls(used: set[str]) -> Iterator[None]:
-    """Note each library function that the student's own code calls, under whatever alias."""
-    folder = Path.cwd()
-
-    @cache
-    def is_students(module: object, file: str) -> bool:
-        # This module counts as theirs: an answer may be a library's function under a new name.
-        beside_the_notebook = file.endswith(".py") and Path(file).parent == folder
-        return module in ("__main__", __name__) or beside_the_notebook
-
-    def in_students_code(frame: FrameType | None) -> bool:
-        return frame is not None and is_students(
-            frame.f_globals.get("__name__"), frame.f_code.co_filename
-        )
-
-    def note(frame: FrameType, event: str, builtin: Any) -> None:
-        if event == "call" and in_students_code(frame.f_back) and not in_students_code(frame):
-            used.add(f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}")
-        elif event == "c_call" and frame.f_globals.get("__name__") == "__main__":
-            used.add(builtin.__name__)
-
-    before = sys.getprofile()
-    sys.setprofile(note)
-    try:
-        yield
-    finally:
-        sys.setprofile(before)

@@ -8,13 +8,14 @@ from itertools import islice, product
 from typing import Any
 
 from grader.results import Verdict
-from grader.scheme.part import Part, attempt, explanation
+from grader.scheme.part import Part, attempt
 from grader.scheme.sheet import Sheet, Step
-from lessonkit.plain import plain
+from lessonkit.plain import plain, revived
 
 MAX_ROUNDINGS = 100
-NOT_THEIR_OWN = (
-    "most of the starting values are missing or do not fit your data, so no marks follow through."
+NO_FOLLOW_THROUGH = (
+    "more than half of the values that it starts from are missing or far from right. Marks follow "
+    "through only when at least half are close."
 )
 
 
@@ -37,7 +38,7 @@ class Calculation(Part):
         if self.reference in self._same_for_all:
             return self._same_for_all[self.reference]
         if (key := (self, sheet.student_id)) not in sheet.expected:
-            inputs = [deepcopy(sheet.true(name)) for name in self.inputs]
+            inputs = [revived(deepcopy(sheet.true(name))) for name in self.inputs]
             sheet.expected[key] = plain(self.reference(*inputs))
         value = sheet.expected[key]
         if not any(map(sheet.is_personal, self.inputs)):
@@ -76,10 +77,10 @@ class Calculation(Part):
 
     def explanations(self, value: Any, sheet: Sheet, subject: str) -> Iterator[tuple[Verdict, Any]]:
         """Ways to account for a value, kindest first, each with the unrounded value it rests on."""
-        for verdict, candidates in self._hypotheses(sheet, subject):
+        for verdict, candidates in self.hypotheses(sheet, subject):
             yield from ((verdict, each) for each in candidates if self.fits(value, each))
 
-    def _hypotheses(self, sheet: Sheet, subject: str) -> Iterator[tuple[Verdict, Iterator[Any]]]:
+    def hypotheses(self, sheet: Sheet, subject: str) -> Iterator[tuple[Verdict, Iterator[Any]]]:
         yield self.verdict("right", f"{subject}: right."), self.accepted(sheet)
         steps = self.earlier_steps(sheet)
         slips = [f"`{name}`" for name, step in steps.items() if step.slipped]
@@ -88,9 +89,9 @@ class Calculation(Part):
             if sheet.may_follow(frozenset().union(*(step.origins for step in steps.values()))):
                 verdict = self.verdict("follows", f"{worked_from}, so it earns its marks.")
             else:
-                verdict = self.verdict("wrong", f"{worked_from}, but {NOT_THEIR_OWN}")
+                verdict = self.verdict("wrong", f"{worked_from}, but {NO_FOLLOW_THROUGH}")
             yield verdict, self.accepted(sheet, follow=True)
         for follow in (False, True) if slips else (False,):
             for mistake in self.mistakes:
-                named = self.verdict("wrong", f"{subject}: {explanation(mistake)}", 0, mistake.name)
+                named = self.mistaken(f"{subject}:", mistake)
                 yield named, self.results(mistake.calculate, sheet, follow)

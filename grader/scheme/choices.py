@@ -12,6 +12,28 @@ from lessonkit.compare import word
 
 @dataclass(eq=False)
 class Choice(Part):
+    """One letter or word, chosen from a list.
+
+    Parameters
+    ----------
+    name : str
+        The name that the student sets.
+    right : str
+        The right option. Case, spaces and brackets do not matter.
+    why : dict
+        Every option, with the reason that a student who chose it is told.
+    points : float, default 1
+        The marks for this part.
+    see : str, optional
+        The heading of the lesson to read if marks are lost.
+    mistakes : list, optional
+        Not tried on a choice: `why` takes their place.
+
+    Examples
+    --------
+    >>> scheme.choice("kind", right="a", why={"a": "It is a quantity.", "b": "It is no label."})
+    """
+
     _: KW_ONLY
     right: str
     why: dict[str, str]
@@ -26,12 +48,17 @@ class Choice(Part):
     def judge(self, sheet: Sheet) -> Verdict:
         (reading,) = sheet.handle.read([self.name])
         if problem := diagnosis.choice_problem(self.subject, reading, list(self.why)):
-            return self.verdict("wrong" if reading.attempted else "blank", problem)
+            return self.malformed(reading, problem)
         picked = diagnosis.chosen(reading)
+        marked = f'"{picked}"'
         if picked == self.right:
-            return self.verdict("right", f"{self.subject}: right. {self.why[picked]}")
+            return self.verdict(
+                "right", f"{self.subject}: right. {self.why[picked]}", marked=marked
+            )
         reason = f"{self.subject}: not “{picked}”. {self.why[picked]}"
-        return self.verdict("wrong", reason, mistake=f"chose “{picked}” for {self.name}")
+        return self.verdict(
+            "wrong", reason, mistake=f"chose “{picked}” for {self.name}", marked=marked
+        )
 
     def self_check(self, sheet: Sheet, practice: bool) -> dict[str, Any]:
         key = {"right": self.right, "why": self.why} if practice else {}

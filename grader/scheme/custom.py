@@ -8,7 +8,7 @@ from grader.results import Outcome, Verdict
 from grader.scheme.part import Part
 from grader.scheme.sheet import Sheet
 from lessonkit import diagnosis
-from lessonkit.compare import outline
+from lessonkit.compare import aligned, bare, outline
 from lessonkit.plain import pack, plain
 from lessonkit.probe import Reading
 
@@ -31,14 +31,15 @@ class Work:
 
     def call(self, name: str, *arguments: Any, like: Any) -> Any:
         (reading,) = self._handle.call(name, [pack(arguments)])
-        reading.detail = "" if reading.state == "error" else reading.detail
+        if reading.state == "error":
+            reading.detail = reading.line = ""
         return _checked(f"The result of `{name}`", reading, like)
 
 
 def _checked(subject: str, reading: Reading, like: Any) -> Any:
     if problem := diagnosis.form_problem(subject, reading, plain(like)):
         raise Unmarkable("wrong" if reading.attempted else "blank", problem)
-    return reading.value
+    return bare(aligned(reading.value, plain(like)) if isinstance(like, list) else reading.value)
 
 
 @dataclass(eq=False)

@@ -74,7 +74,7 @@ class Function(Part):
         share = max(0, sum(passed) - free) / (len(passed) - free)
         tally = f"{self.subject}: right on {sum(passed)} of {len(passed)} cases."
         if mistake := self._find_mistake(readings):
-            return self.verdict("wrong", f"{tally} {explanation(mistake)}", share, mistake.name)
+            return self.mistaken(tally, mistake, share)
         first = passed.index(False)
         named = "print for return" if readings[first].state == "printed" else ""
         return self.verdict("wrong", f"{tally} {self._describe(first, readings)}", share, named)
@@ -105,10 +105,10 @@ class Function(Part):
         # An exception's text is left out: a function could use it to carry the case's inputs home.
         reading = readings[case]
         if reading.state == "error":
-            reading = replace(reading, value=str(reading.value)[:40], detail="")
+            reading = replace(reading, value=str(reading.value)[:40], detail="", line="")
         subject = f"Its result for {self.labels[case]}"
         problem = diagnosis.form_problem(subject, reading, self.expected[case], self.any_order)
-        return problem or diagnosis.value_problem(subject, reading.value, self.expected[case], None)
+        return problem or f"{subject} is not right."
 
     def self_check(self, sheet: Sheet, practice: bool) -> dict[str, Any]:
         example = pack(self.example)

@@ -47,7 +47,12 @@ class OnFigure(Part):
         return {"kind": "figure"}
 
 
+@dataclass(eq=False, kw_only=True)
 class Labels(OnFigure):
+    x: str = ""
+    y: str = ""
+    legend: bool = False
+
     def judge_figure(self, figure: list[Drawn], sheet: Sheet) -> Verdict:
         if problem := diagnosis.label_problem(msgspec.to_builtins(figure)):
             return self.verdict("wrong", problem, mistake="an unlabelled axis")
@@ -62,6 +67,7 @@ class PlotElement(OnFigure, Calculation):
     """Something drawn whose position is calculated. `shows` names it for the student."""
 
     shows: str
+    called: str = ""
 
     def judge_figure(self, figure: list[Drawn], sheet: Sheet) -> Verdict:
         subject = self.shows[0].upper() + self.shows[1:]

@@ -9,7 +9,7 @@ from io import StringIO
 from typing import Any
 
 from grader.results import Verdict, total
-from grader.scheme.part import Part
+from grader.scheme.part import Part, usual_section
 from grader.scheme.sheet import NoWork, Sheet
 from lessonkit.display import say
 from lessonkit.personal import Personal
@@ -23,6 +23,12 @@ class Question:
     given: Mapping[str, Any]
     is_practice: bool = False
     seconds: float = 0
+    see: str = ""
+
+    def __post_init__(self) -> None:
+        in_common = usual_section(mistake for part in self.parts for mistake in part.mistakes)
+        for part in self.parts:
+            part.see = part.see or self.see or usual_section(part.mistakes) or in_common
 
     @property
     def points(self) -> float:
@@ -42,14 +48,50 @@ def mark(
     numbers: Personal | None = None,
     given: Mapping[str, Any] | None = None,
     seconds: float = 0,
+    see: str = "",
 ) -> float:
-    """Mark a graded question. `seconds` asks for more CPU time than the course's limit."""
-    return _receiver.get()(Question(parts, numbers, given or {}, seconds=seconds))
+    """Mark a graded question. This call ends a hidden test.
+
+    Parameters
+    ----------
+    *parts
+        What is marked. Their points must add up to the cell's.
+    numbers : optional
+        The unit's `my_numbers`, whose values `of` may name.
+    given : dict, optional
+        Values that are the same for every student, which `of` may name.
+    seconds : float, optional
+        CPU time for the answer, where it needs more than the course's limit.
+    see : str, optional
+        The heading of the lesson to read for any part that loses marks. Without it, that is the
+        heading that most of the part's or the question's mistakes point to.
+
+    Examples
+    --------
+    >>> scheme.mark(
+    ...     scheme.answer("total", sum, of="prices"), given={"prices": [2, 3]}, see="Adding up"
+    ... )
+    """
+    return _receiver.get()(Question(parts, numbers, given or {}, seconds=seconds, see=see))
 
 
-def practice(*parts: Part, given: Mapping[str, Any] | None = None) -> None:
-    """Check an ungraded question, whose answers go into the hand-out for instant diagnosis."""
-    _receiver.get()(Question(parts, None, given or {}, is_practice=True))
+def practice(*parts: Part, given: Mapping[str, Any] | None = None, see: str = "") -> None:
+    """Check an ungraded question. Its answers go into the hand-out, for instant diagnosis.
+
+    Parameters
+    ----------
+    *parts
+        What is checked. They cannot use personal numbers.
+    given : dict, optional
+        The values that `of` may name.
+    see : str, optional
+        The heading of the lesson to read, as in `mark`.
+
+    Examples
+    --------
+    >>> scheme.practice(scheme.answer("total", sum, of="prices"), given={"prices": [2, 3]})
+    """
+    _receiver.get()(Question(parts, None, given or {}, is_practice=True, see=see))
 
 
 def question_in(source: str, filename: str) -> Question:
@@ -90,7 +132,7 @@ def _mark_in_kernel(question: Question) -> float:
     with redirect_stderr(StringIO()):
         verdicts = question.judge(sheet)
     out_of = sum(verdict.points for verdict in verdicts)
-    say(f"{total(verdicts):g} of {out_of:g}", [verdict.reason for verdict in verdicts])
+    say(f"{total(verdicts):g} of {out_of:g}", [verdict.message for verdict in verdicts])
     return total(verdicts)
 
 

@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.scheme.plots import Bars, Curve, Dots, Line, PlotElement
+from lessonkit.plain import LABELLED, is_labelled
 
 SKETCHES: dict[type, str] = {
     Dots: "plt.scatter(*{0})",
@@ -19,6 +20,10 @@ SKETCHES: dict[type, str] = {
 
 
 def literal(value: Any) -> str:
+    if is_labelled(value):
+        kind = "DataFrame" if "columns" in value else "Series"
+        labels = "".join(f", {k}={literal(v)}" for k, v in value.items() if k != LABELLED)
+        return f'__import__("pandas").{kind}({literal(value[LABELLED])}{labels})'
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     return (

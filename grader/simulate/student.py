@@ -16,6 +16,7 @@ from grader.scheme.question import walk
 from grader.scheme.sheet import ID_NAME, Sheet
 from grader.simulate import code
 from lessonkit.compare import is_number, rounded
+from lessonkit.plain import LABELLED, is_labelled
 
 # What a student does with one part of a question.
 Behaviour = Literal["right", "slip", "blank"] | KnownMistake
@@ -115,6 +116,8 @@ def _calculate(part: Calculation, behaviour: Behaviour, sheet: Sheet, own: dict[
 
 
 def _slipped(value: Any) -> Any:
+    if is_labelled(value):
+        return value | {LABELLED: _slipped(value[LABELLED])}
     if isinstance(value, list) and value:
         return [*value[:-1], _slipped(value[-1])]
     return value + 1 if is_number(value) else value

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from lessonkit.content import find_content
 
+MISSING = ("", "NA", "N/A")
+
 
 class Table(SimpleNamespace):
     """Named columns of equal length: `cars.mpg` is a NumPy array."""
@@ -43,8 +45,9 @@ def _read(path: Path) -> dict[str, NDArray[Any]]:
 
 
 def _column(cells: list[str]) -> NDArray[Any]:
+    """Numbers, with NaN for each missing one, if all that is there are numbers. Otherwise text."""
     try:
-        return np.array(cells, dtype=float)
+        return np.array(["nan" if cell.strip() in MISSING else cell for cell in cells], dtype=float)
     except ValueError:
         return np.array(cells)
 

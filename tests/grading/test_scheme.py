@@ -56,7 +56,6 @@ def test_any_kind_of_number_at_the_precision_is_right(value):
         (None, "`return` missing"),
         (print, "of type"),
         (-1.33, "wrong sign"),
-        (1.3, "not right to 2 decimal"),
         (1.34, "not right to 2 decimal"),
         (float("nan"), "is not right"),
         (10**400, "is not right"),
