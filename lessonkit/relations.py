@@ -15,6 +15,8 @@ from lessonkit.compare import bare, rounded
 Floats = NDArray[np.float64]
 # The longest list whose items are changed one at a time, as they might be on paper.
 MAX_BY_HAND = 12
+# So that a square is still a float.
+MAX_SIZE = 1e100
 
 
 class Relation(NamedTuple):
@@ -31,9 +33,10 @@ def numbers(value: Any) -> Floats | None:
         array = np.asarray(bare(value))
     except ValueError:
         return None
-    if array.dtype.kind not in "biuf" or not array.size or not np.isfinite(array).all():
+    if array.dtype.kind not in "biuf" or not array.size:
         return None
-    return array.astype(float)
+    array = array.astype(float)
+    return array if (np.abs(array) < MAX_SIZE).all() else None
 
 
 def to_other_values(inputs: Mapping[str, Any], others: Mapping[str, Any]) -> Iterator[Relation]:

@@ -25,6 +25,8 @@ MEASURES = {
     "vector_norm",
     "zero_one_loss",
 }
+# The probe is here because an answer may be a library's function under a new name.
+_SEEN_THROUGH = (EXPLORERS, "lessonkit.personal", "lessonkit.probe")
 _STANDARD_LIBRARY = f"{Path(os.__file__).parent}{os.sep}"
 
 
@@ -32,7 +34,7 @@ _STANDARD_LIBRARY = f"{Path(os.__file__).parent}{os.sep}"
 def noting_calls(used: set[str], arguments: Sequence[Any]) -> Iterator[None]:
     """Add to `used` the dotted name of each library function that is called, under any alias.
 
-    The student's modules and lessonkit are seen through: what they call counts too. A measure of
+    What the student's own modules call counts too, wherever they are. A measure of
     values that the student worked out is noted without its package, so only its own name bars it.
     """
 
@@ -43,7 +45,7 @@ def noting_calls(used: set[str], arguments: Sequence[Any]) -> Iterator[None]:
             return
         name = f"{_module(frame)}.{frame.f_code.co_qualname}"
         if not in_library(frame):
-            if name.startswith("lessonkit."):
+            if name.startswith(EXPLORERS):
                 used.add(name)
         elif measure := _measure(frame):
             used.update([measure, name] if _given_as_they_came(frame, arguments) else [measure])
@@ -68,9 +70,9 @@ def _module(frame: FrameType) -> str:
 
 def in_library(frame: FrameType) -> bool:
     module = _module(frame)
-    if module == "__main__" or module.startswith("lessonkit"):
+    if module == "__main__" or module.startswith(_SEEN_THROUGH):
         return False
-    if module.startswith("grader."):  # It may be a checkout, which is in no library's folder.
+    if module.startswith(("grader.", "lessonkit.")):  # Wherever these are installed.
         return True
     return _is_installed(str(frame.f_globals.get("__file__") or frame.f_code.co_filename))
 
