@@ -7,12 +7,15 @@ import hashlib
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from types import SimpleNamespace
 from typing import TypeVar
 
 from lessonkit.content import find_content
 
 Item = TypeVar("Item")
+# A course that has this file gives an id other numbers than the same course did in another term.
+TERM_FILE = "term.txt"
 
 
 class Numbers(SimpleNamespace):
@@ -57,7 +60,9 @@ class Personal:
     draw: Callable[[Dice], Numbers]
 
     def __call__(self, student_id: object) -> Numbers:
-        return self.draw(Dice(f"{self.unit}/{normal_id(student_id)}"))
+        path = Path(__path__[0], TERM_FILE)
+        term = f"{path.read_text(encoding='utf-8').strip()}/" if path.exists() else ""
+        return self.draw(Dice(f"{term}{self.unit}/{normal_id(student_id)}"))
 
 
 def personal(unit: str) -> Callable[[Callable[[Dice], Numbers]], Personal]:
