@@ -1,13 +1,19 @@
 """The demo, which runs the other commands as an instructor would."""
 
 import shlex
+import sys
 from contextlib import chdir
 from datetime import timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.commands import current_course, say
+
+if TYPE_CHECKING:
+    from grader.course.course import Course
+    from grader.notebooks.summary import UnitSummary
 
 MIN_WEEKS = 4
 
@@ -34,7 +40,7 @@ def demo(directory: Path | None, units: tuple[str, ...], students: int) -> None:
         course = current_course()
         # The simulated students' code is our own, so a machine with no sandbox can run it.
         say(grade(course, course.units(), confinement="if available"))
-        _mark(students)
+        left = _mark()
         _run("feedback")
         _run("export")
         _run("export", "--to", "brightspace")
@@ -42,9 +48,13 @@ def demo(directory: Path | None, units: tuple[str, ...], students: int) -> None:
         click.echo(
             "\nEvery student and hand mark here is simulated. Graded notebooks are in autograded/,"
             "\nfeedback pages in feedback/, marks in gradebook.db, and files to upload in exports/."
-            "\nA common mistake, a bad question and a copy are planted for the report to find."
+            "\nA common mistake, a wrong key and a copy are planted for the report to find."
         )
         _run("report")
+    # The demo is often run from an environment that is not activated.
+    program = Path(sys.executable).with_name("workbook")
+    click.echo(f"\n{left} answers are left for you to mark. Run this, and open the link it prints:")
+    click.echo(f"\n  cd {shlex.quote(str(root))} && {shlex.quote(str(program))} desk")
 
 
 def _hand_in(size: int) -> None:
@@ -52,11 +62,10 @@ def _hand_in(size: int) -> None:
     from grader.demo.cohort import simulated_class
     from grader.demo.downloads import write_download, write_gradebook
     from grader.notebooks.master import load_masters
-    from grader.report.questions import points_by_cell
 
     course, students = current_course(), simulated_class(size)
     units, gradebook = course.units(), Path("downloads/grades.csv")
-    full_marks = {unit: sum(points_by_cell(load_masters(course, unit)).values()) for unit in units}
+    full_marks = {unit: _summary(course, unit).points for unit in units}
     write_gradebook(gradebook, students, full_marks)
     _run("roster", str(gradebook))
     for week, unit in enumerate(units):
@@ -69,14 +78,23 @@ def _hand_in(size: int) -> None:
         _run("collect", unit, str(download))
 
 
-def _mark(size: int) -> None:
-    from grader.demo.cohort import simulated_class
-    from grader.demo.marker import mark_by_simulation
-    from grader.gradebook.database import editing
+def _summary(course: "Course", unit: str) -> "UnitSummary":
+    from grader.notebooks.master import load_masters
+    from grader.notebooks.summary import summarise
 
-    with editing(current_course()) as database:
-        marked = mark_by_simulation(database, simulated_class(size))
+    return summarise(unit, load_masters(course, unit))
+
+
+def _mark() -> int:
+    from grader.demo.marker import mark_by_simulation
+    from grader.gradebook.database import connect
+
+    course = current_course()
+    with connect(course) as database:
+        units = [_summary(course, unit) for unit in course.units()]
+        marked, left = mark_by_simulation(course, database, units)
     click.echo(f"\n{marked} written answers are given simulated hand marks, in place of yours.")
+    return left
 
 
 def _summarise() -> None:
@@ -84,8 +102,6 @@ def _summarise() -> None:
 
     from grader.gradebook.database import editing
     from grader.gradebook.standing import standings
-    from grader.notebooks.master import load_masters
-    from grader.report.questions import points_by_cell
 
     course = current_course()
     width = max(map(len, course.units()))
@@ -94,7 +110,7 @@ def _summarise() -> None:
         for unit in course.units():
             everyone = standings(course, database, unit).values()
             marks = [each.final for each in everyone if each.final is not None]
-            out_of = sum(points_by_cell(load_masters(course, unit)).values())
+            out_of = _summary(course, unit).points
             spread = f"{min(marks):8.1f}{median(marks):8.1f}{max(marks):9.1f}"
             click.echo(f"{unit:{width}}{len(marks):8}{spread}{out_of:8g}")
 

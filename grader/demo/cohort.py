@@ -1,8 +1,10 @@
-"""A simulated class, with a common mistake, a bad question and a copy planted in each unit."""
+"""A simulated class, with a common mistake, a wrong key and a copy planted in each unit."""
 
 import random
+import re
 from dataclasses import dataclass
 
+from grader.notebooks.markscheme import mark_scheme_in
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell, Role
 from grader.scheme.answers import Answer
@@ -10,10 +12,12 @@ from grader.scheme.choices import Choice
 from grader.scheme.part import KnownMistake, Part
 from grader.scheme.sheet import ID_NAME
 from grader.simulate.cohort import simulated_id
-from grader.simulate.student import WRITTEN, Behaviour, answers
+from grader.simulate.student import Behaviour, answers
 
 WEAKEST, STRONGEST = 0.3, 0.98
 MISTAKEN_SHARE = 0.45
+# The weakest do not work the part with the wrong key properly, and hit on that key.
+LUCKY_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -59,16 +63,16 @@ class PlantedFaults:
         )
         for cell in self._master.cells:
             if cell.role is Role.WRITTEN:
-                sources[cell.grade_id] = WRITTEN.format(student.number)
+                sources[cell.grade_id] = _written(cell, author, chance)
             elif cell.role is Role.ANSWER and not cell.names and chance.random() < author.ability:
                 sources[cell.grade_id] = f"# Simulated\n{cell.solution}"
         return sources | {ID_NAME: f"{ID_NAME} = {student.id!r}"}
 
     def _behaviour(self, part: Part, student: Simulated, chance: random.Random) -> Behaviour:
         bad = self.bad_question and self.bad_question.question
-        if bad and part in bad.parts:
-            # It misleads those who know the most.
-            return "slip" if chance.random() < student.rank else "right"
+        if bad and part is bad.parts[-1]:
+            # As under a wrong key, whoever can do it is marked wrong.
+            return "slip" if student.rank > LUCKY_SHARE else "right"
         if student is self.copied:
             return "right"
         if self.mistake and part is self._tempting and chance.random() < MISTAKEN_SHARE:
@@ -76,3 +80,10 @@ class PlantedFaults:
         if chance.random() < student.ability:
             return "right"
         return chance.choice(["slip", "blank", *part.mistakes])
+
+
+def _written(cell: Cell, student: Simulated, chance: random.Random) -> str:
+    """Some of the model answer's sentences."""
+    sentences = re.split(r"(?<=\.) (?=[A-Z`])", mark_scheme_in(cell.solution).model_answer)
+    kept = [each for each in sentences if chance.random() < 0.7 * student.ability]
+    return f"(Simulated.) {' '.join(kept) or 'I am not sure.'}"

@@ -1,49 +1,48 @@
-"""Simulated hand marks, entered where Formgrader would enter a person's."""
+"""Simulated hand marks, entered as the desk enters a person's."""
 
 import random
 
-from nbgrader import api
-from sqlalchemy import Connection, bindparam, select
+from msgspec.structs import replace
+from sqlalchemy import Connection
 
-from grader.demo.cohort import Simulated
-from grader.gradebook.tables import (
-    CELLS,
-    COMMENTS,
-    GRADES,
-    SUBMISSIONS,
-    SUBMITTED,
-)
+from grader.course.course import Course
+from grader.gradebook.hand_marks import GradeRow, HandMark
+from grader.gradebook.marking_tables import writing
+from grader.gradebook.rubric import score_by
+from grader.notebooks.summary import UnitSummary
+from grader.operations.hand_marking import Marking
+from grader.wording import counted
 
+MARKER = "Simulated marker"
 COMMENT = "This is a simulated hand mark: nobody read this answer."
+# Of the last question, so that there is something to do at the desk.
+SHARE_LEFT = 0.4
 
 
-def mark_by_simulation(database: Connection, students: list[Simulated]) -> int:
-    """Mark every answer that waits for a person, and return how many did."""
-    ability = {student.id: student.ability for student in students}
-    points = {
-        row.id: row.max_score
-        for model in (api.GradeCell, api.TaskCell)
-        for row in database.execute(model.__table__.select())
-    }
-    waiting = database.execute(
-        select(GRADES, CELLS.c.name, SUBMISSIONS.c.student_id)
-        .select_from(GRADES.join(CELLS).join(SUBMITTED).join(SUBMISSIONS))
-        .where(GRADES.c.needs_manual_grade)
-    ).all()
-    marks = []
-    for row in waiting:
-        chance = random.Random(f"{row.student_id}/{row.name}")
-        halves = sum(chance.random() < ability[row.student_id] for _ in range(2))
-        marks.append({"row": row.id, "manual_score": points[row.cell_id] * halves / 2})
-    if waiting:
-        mark = GRADES.update().where(GRADES.c.id == bindparam("row"))
-        database.execute(mark.values(needs_manual_grade=False), marks)
-        # A written answer has two rows among the cells: one for its mark and one for its comment.
-        cells = select(CELLS.c.id).where(CELLS.c.name == bindparam("cell"))
-        comment = COMMENTS.update().where(
-            COMMENTS.c.notebook_id == bindparam("notebook"), COMMENTS.c.cell_id.in_(cells)
-        )
-        places = [{"notebook": row.notebook_id, "cell": row.name} for row in waiting]
-        database.execute(comment.values(manual_comment=COMMENT), places)
-    database.commit()
-    return len(waiting)
+def mark_by_simulation(
+    course: Course, database: Connection, units: list[UnitSummary]
+) -> tuple[int, int]:
+    """Return how many answers were marked, and how many were left."""
+    questions = [(unit, each) for unit in units for each in unit.questions if each.by_hand]
+    marked = left = 0
+    for unit, question in questions:
+        marking = Marking(course, database, unit, question)
+        marking.refresh()
+        waiting = sorted((row for row in marking.rows() if row.mark.waits), key=lambda r: r.student)
+        left = round(len(waiting) * SHARE_LEFT) if question is questions[-1][1] else 0
+        changes = [(row, _mark(marking, row)) for row in waiting[left:]]
+        with writing(database):
+            marking.apply(MARKER, f"Marked {counted(len(changes), 'answer')}", changes)
+        marked += len(changes)
+    return marked, left
+
+
+def _mark(marking: Marking, row: GradeRow) -> HandMark:
+    """The more of the model answer it has, the likelier each tick."""
+    question, rubric = marking.question, marking.rubric()
+    text = marking.show(row.id).work.text(question)
+    chance, share = random.Random(text), min(1, len(text) / max(1, len(question.model_answer)))
+    if not rubric:
+        return HandMark(round(2 * share) * question.points / 2, COMMENT)
+    mark = HandMark(None, COMMENT, tuple(i.id or 0 for i in rubric if chance.random() < share))
+    return replace(mark, score=score_by(rubric, mark, question.points))

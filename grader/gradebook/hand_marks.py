@@ -8,7 +8,8 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, Select, and_, bindparam, select
+from nbgrader import api
+from sqlalchemy import Connection, Select, and_, bindparam, func, select
 
 from grader.course.deadlines import now
 from grader.gradebook.marking_tables import HAND_MARKS, QuestionKey
@@ -43,8 +44,8 @@ class HandMark(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def decision(self) -> "HandMark":
-        """Without a score that follows from the rubric, and so moves when the rubric does."""
-        return self if self.items is None else replace(self, score=None)
+        """Without what a regrade or a change of the rubric may move."""
+        return replace(self, score=self.score if self.items is None else None, waits=False)
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,15 @@ def grades_of(question: QuestionKey) -> Select:
     )
 
 
+def waits(question: QuestionKey) -> Any:
+    """A condition on Grade rows. Formgrader accepts a score above the points, which waits too."""
+    ours = cell_id(question, question.cell, "GradeCell", "TaskCell")
+    tables = api.GradeCell.__table__, api.TaskCell.__table__
+    points = (select(t.c.max_score).where(t.c.id == ours).scalar_subquery() for t in tables)
+    in_range = func.coalesce(GRADES.c.manual_score, 0).between(0, func.coalesce(*points))
+    return GRADES.c.needs_manual_grade | ~in_range
+
+
 def comments_on(question: QuestionKey, comment_cell: str) -> Any:
     return COMMENTS.c.cell_id == cell_id(question, comment_cell, "SolutionCell", "TaskCell")
 
@@ -106,9 +116,10 @@ def grade_rows(
     )
     query = (
         grades_of(question)
-        .add_columns(GRADES.c["auto_score", "manual_score", "extra_credit", "needs_manual_grade"])
+        .add_columns(*GRADES.c["auto_score", "manual_score", "extra_credit"])
+        .add_columns(waits(question).label("waits"))
         .add_columns(COMMENTS.c.id.label("comment_id"), COMMENTS.c.manual_comment)
-        .add_columns(HAND_MARKS.c["mark", "marker", "time"])
+        .add_columns(*HAND_MARKS.c["mark", "marker", "time"])
         .outerjoin(COMMENTS, theirs)
         .outerjoin(HAND_MARKS, HAND_MARKS.c.grade == GRADES.c.id)
         .where(*conditions)
@@ -125,7 +136,7 @@ def _grade_row(row: Any) -> GradeRow:
     return GradeRow(
         row.id,
         row.student_id,
-        replace(mark, comment=comment, waits=bool(row.needs_manual_grade)),
+        replace(mark, comment=comment, waits=bool(row.waits)),
         row.auto_score,
         row.extra_credit or 0,
         row.comment_id,
@@ -140,8 +151,8 @@ def write_marks(
     """With no `marker`, each mark keeps its own. The caller commits."""
     grades, comments, details = [], [], []
     for row, mark in marks:
-        waits = mark.waits or (mark.score is None and row.automatic is None)
-        grades.append({"row": row.id, "manual_score": mark.score, "needs_manual_grade": waits})
+        is_open = mark.waits or (mark.score is None and row.automatic is None)
+        grades.append({"row": row.id, "manual_score": mark.score, "needs_manual_grade": is_open})
         comments.append({"row": row.comment_id, "manual_comment": mark.comment or None})
         author = (marker, now()) if marker else (row.marker, row.time or now())
         encoded = msgspec.json.encode(mark).decode()

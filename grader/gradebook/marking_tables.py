@@ -53,7 +53,7 @@ QUEUE = Table(
     Column("grade", String, primary_key=True),
     *_question(),
     Column("student", String, nullable=False),
-    # Which grading it was read from, and the grader's digest of the answer then.
+    # Which grading it was read from, and a digest of what a mark for it rested on then.
     Column("graded", String, nullable=False),
     Column("digest", String, nullable=False),
     # Equal for answers that are identical.

@@ -33,7 +33,7 @@ class ItemResult:
 
 
 def rubric_of(database: Connection, question: QuestionKey) -> list[RubricItem]:
-    query = select(RUBRIC_ITEMS.c["id", "points", "text"]).order_by(RUBRIC_ITEMS.c.id)
+    query = select(*RUBRIC_ITEMS.c["id", "points", "text"]).order_by(RUBRIC_ITEMS.c.id)
     rows = database.execute(query.where(*question.rows_in(RUBRIC_ITEMS), ~RUBRIC_ITEMS.c.removed))
     return [RubricItem(*row) for row in rows]
 
@@ -85,7 +85,7 @@ def rubric_results(
 
     An answer is left out if it waits for a marker, or if its score did not come from the rubric.
     """
-    asked = select(RUBRIC_ITEMS.c[QuestionKey._fields]).where(RUBRIC_ITEMS.c.unit == unit)
+    asked = select(*RUBRIC_ITEMS.c[QuestionKey._fields]).where(RUBRIC_ITEMS.c.unit == unit)
     whose = [SUBMISSIONS.c.student_id == only] if only else []
     found: dict[str, dict[tuple[str, str], list[ItemResult]]] = {}
     for question in map(QuestionKey._make, database.execute(asked.distinct()).all()):

@@ -1,12 +1,15 @@
 """Who is falling behind, across units."""
 
 import statistics
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 LOW_SHARE = 0.5
 RECENT_UNITS = 3
 SHARP_FALL = 0.3
+LOWEST_PART, CLEARLY_BELOW = 0.1, 0.05
+MIN_TIMES_LATE = 2
 
 # A share of the marks; work that is overdue; or None where it is too early to say.
 Attainment = float | Literal["missing"] | None
@@ -19,13 +22,30 @@ class Concern:
     reason: str
 
 
-def falling_behind(records: dict[str, list[Attainment]]) -> list[Concern]:
+def falling_behind(
+    records: dict[str, list[Attainment]], times_late: Mapping[str, int] = {}
+) -> list[Concern]:
     """The weakest first. Each record is in the order of the units."""
-    concerns = [Concern(student, record, _reason(record)) for student, record in records.items()]
-    return sorted(
-        (concern for concern in concerns if concern.reason),
-        key=lambda concern: (statistics.fmean(_shares(concern.record)), concern.student),
-    )
+    means = {s: mean for s, record in records.items() if (mean := mean_share(record)) is not None}
+    ranked = sorted(means, key=lambda student: (means[student], student))
+    middle = statistics.median(means.values()) if means else 0
+    concerns = []
+    for place, student in enumerate(ranked, start=1):
+        record, late = records[student], times_late.get(student, 0)
+        handed_in = sum(isinstance(each, float | int) for each in record)
+        is_last = place <= len(ranked) * LOWEST_PART and means[student] <= middle - CLEARLY_BELOW
+        reasons = [
+            _reason(record),
+            "In the lowest tenth of the class" * is_last,
+            f"Late in {late} of {handed_in}" * (late >= max(MIN_TIMES_LATE, handed_in / 2)),
+        ]
+        if any(reasons):
+            concerns.append(Concern(student, record, ". ".join(filter(None, reasons))))
+    return concerns
+
+
+def mean_share(record: list[Attainment]) -> float | None:
+    return statistics.fmean(shares) if (shares := _shares(record)) else None
 
 
 def is_low(attainment: Attainment) -> bool:

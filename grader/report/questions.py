@@ -1,101 +1,111 @@
-"""How each question went, and which named mistakes were made."""
+"""How each question went, and which mistakes were made."""
 
-import re
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from grader.gradebook.standing import CellKey, Standing
-from grader.notebooks.master import Master
-from grader.notebooks.outline import Cell
-from grader.scheme.part import KnownMistake
+from grader.gradebook.reopening import WORDING
+from grader.gradebook.standing import Standing
+from grader.notebooks.summary import Advice, QuestionSummary
+from grader.report.evidence import fault_in
+from grader.report.parts import PartReport, part_reports
 
 # With fewer students than this, a correlation is mostly chance.
 MIN_STUDENTS = 10
-BACKWARDS, VERY_HARD = -0.1, 0.2
 MAX_MISTAKES = 6
 
 
 @dataclass
-class QuestionStatistics:
-    title: str
-    points: float
-    marked: int
-    # The mean share of its points that students earned.
-    facility: float | None
-    # The correlation of its mark with the rest of the unit.
-    discrimination: float | None
+class QuestionReport:
+    summary: QuestionSummary
+    # Those who have a mark, or the start of one, for the unit.
+    marked: list[Standing]
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        found = ((each.student, each.scores.get(self.summary.key)) for each in self.marked)
+        return {student: score for student, score in found if score is not None}
 
     @property
-    def warning(self) -> str:
-        if self.discrimination is not None and self.discrimination <= BACKWARDS:
-            return "Stronger students did worse here. Check its wording and its key."
-        if self.marked >= MIN_STUDENTS and (self.facility or 0) < VERY_HARD:
-            return "Hardly anyone earned these marks. Check its key, or teach it again."
-        return ""
+    def waiting(self) -> list[str]:
+        return [each.student for each in self.marked if each.student not in self.scores]
+
+    @property
+    def reopened(self) -> dict[str, list[str]]:
+        """The students whose marks have gone back to the marker, by the reason."""
+        students = defaultdict(list)
+        for each in self.marked:
+            if reason := each.reopened.get(self.summary.key):
+                students[reason].append(each.student)
+        return students
+
+    @property
+    def is_reworded(self) -> bool:
+        return any(reason.startswith(WORDING) for reason in self.reopened)
+
+    @property
+    def by_score(self) -> list[tuple[float, list[str]]]:
+        students = defaultdict(list)
+        for student, score in self.scores.items():
+            students[score].append(student)
+        return sorted(students.items(), reverse=True)
+
+    @property
+    def facility(self) -> float | None:
+        """The mean share of its points that students earned."""
+        points = self.summary.points
+        return statistics.fmean(self.scores.values()) / points if self.scores and points else None
+
+    @property
+    def discrimination(self) -> float | None:
+        """The correlation of its mark with the rest of the unit."""
+        totals = {each.student: each.earned for each in self.marked}
+        own = list(self.scores.values())
+        rest = [round(totals[student] - score, 6) for student, score in self.scores.items()]
+        varies = len(own) >= MIN_STUDENTS and min(len(set(own)), len(set(rest))) > 1
+        return statistics.correlation(own, rest) if varies else None
+
+    @cached_property
+    def parts(self) -> list[PartReport]:
+        notebook, cell = self.summary.key
+        verdicts, strength = {}, {}
+        for each in self.marked:
+            assert each.result
+            if mark := each.result.marks.get(notebook, {}).get(cell):
+                verdicts[each.student] = mark.verdicts
+                # A mark that a person has set is no longer a reason to look.
+                if self.summary.key not in each.overridden:
+                    results = (m for marks in each.result.marks.values() for m in marks.values())
+                    strength[each.student] = sum(m.score or 0 for m in results if m is not mark)
+        parts = part_reports(self.summary.parts, verdicts)
+        for part in parts:
+            part.warning = fault_in(part, strength)
+        return parts
+
+    @property
+    def faulty(self) -> list[PartReport]:
+        return [part for part in self.parts if part.warning]
 
 
 @dataclass
 class CommonMistake:
-    mistake: KnownMistake
-    students: int
-    questions: list[str]
+    name: str
+    advice: Advice
+    students: set[str] = field(default_factory=set)
+    questions: list[QuestionSummary] = field(default_factory=list)
 
 
-def points_by_cell(masters: list[Master]) -> dict[CellKey, float]:
-    return {(m.name, cell.grade_id): cell.points or 0 for m in masters for cell in m.marked}
-
-
-def share_earned(standing: Standing, points: dict[CellKey, float]) -> float | None:
-    """Of the points marked so far, before any late penalty."""
-    on_offer = sum(
-        points.get(key, 0) for key, score in standing.scores.items() if score is not None
-    )
-    return standing.earned / on_offer if on_offer and standing.so_far is not None else None
-
-
-def question_statistics(
-    masters: list[Master], marked: list[Standing]
-) -> Iterator[QuestionStatistics]:
-    totals = [standing.earned for standing in marked]
-    for master in masters:
-        for cell in master.marked:
-            if not cell.points:
-                continue
-            found = (standing.scores.get((master.name, cell.grade_id)) for standing in marked)
-            pairs = [(own, total - own) for own, total in zip(found, totals) if own is not None]
-            scores, rest = [own for own, _ in pairs], [other for _, other in pairs]
-            varies = len(pairs) >= MIN_STUDENTS and min(len(set(scores)), len(set(rest))) > 1
-            yield QuestionStatistics(
-                _title(cell),
-                cell.points,
-                len(scores),
-                statistics.fmean(scores) / cell.points if scores else None,
-                statistics.correlation(scores, rest) if varies else None,
-            )
-
-
-def _title(cell: Cell) -> str:
-    return re.sub(r" \([\d.]+ points?\b.*\)$", "", cell.title) or cell.grade_id
-
-
-def common_mistakes(masters: list[Master], marked: list[Standing]) -> list[CommonMistake]:
-    known: dict[str, KnownMistake] = {}
-    students, questions = defaultdict(set), defaultdict(list)
-    for master in masters:
-        for cell in master.marked:
-            parts = cell.question.parts if cell.question else ()
-            known |= {mistake.name: mistake for part in parts for mistake in part.mistakes}
-            for standing in marked:
-                assert standing.result
-                mark = standing.result.marks.get(master.name, {}).get(cell.grade_id)
-                for verdict in mark.verdicts if mark else ():
-                    if verdict.mistake in known:
-                        students[verdict.mistake].add(standing.student)
-                        questions[verdict.mistake].append(_title(cell).partition(":")[0])
-    ranked = sorted(students, key=lambda name: (-len(students[name]), name))[:MAX_MISTAKES]
-    return [
-        CommonMistake(known[name], len(students[name]), list(dict.fromkeys(questions[name])))
-        for name in ranked
-    ]
+def common_mistakes(questions: list[QuestionReport]) -> list[CommonMistake]:
+    """Mistakes of one name are one mistake only where their advice is the same."""
+    found: dict[tuple[str, str, str], CommonMistake] = {}
+    for question in questions:
+        # What a faulty part calls a mistake may be the right answer.
+        groups = (group for part in question.parts if not part.warning for group in part.groups)
+        for group in (each for each in groups if each.is_named):
+            key = group.label, group.advice.text, group.advice.section
+            mistake = found.setdefault(key, CommonMistake(group.label, group.advice))
+            mistake.students.update(group.verdicts)
+            if question.summary not in mistake.questions:
+                mistake.questions.append(question.summary)
+    return sorted(found.values(), key=lambda each: (-len(each.students), each.name))[:MAX_MISTAKES]

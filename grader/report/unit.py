@@ -1,79 +1,84 @@
-"""Everything that the report says about one unit."""
+"""Everything that the class views say about one unit."""
 
 import statistics
-from collections import Counter
-from dataclasses import dataclass
+from functools import cached_property
 
 from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.course.deadlines import now
-from grader.gradebook.people import People
-from grader.gradebook.standing import Status, standings
-from grader.notebooks.master import load_masters
-from grader.report.copying import NumberMatch, number_matches
+from grader.gradebook.database import schedule_of
+from grader.gradebook.standing import Standing, Status, standings
+from grader.notebooks.summary import UnitSummary
+from grader.report.copying import NumberMatch
 from grader.report.progress import Attainment
-from grader.report.questions import (
-    CommonMistake,
-    QuestionStatistics,
-    common_mistakes,
-    points_by_cell,
-    question_statistics,
-    share_earned,
-)
+from grader.report.questions import CommonMistake, QuestionReport, common_mistakes
 
 BANDS = 10
 
 
-@dataclass
 class UnitReport:
-    name: str
-    title: str
-    statuses: Counter[Status]
-    late: int
-    shares: list[float]
-    attainment: dict[str, Attainment]
-    questions: list[QuestionStatistics]
-    mistakes: list[CommonMistake]
-    number_matches: list[NumberMatch]
+    """It runs none of the course's code, so `number_matches` is worked out elsewhere."""
+
+    def __init__(
+        self, course: Course, database: Connection, summary: UnitSummary, only: str | None = None
+    ) -> None:
+        self.name, self.summary = summary.name, summary
+        self.standings = standings(course, database, self.name, only)
+        self.due = schedule_of(database, self.name).due
+        self.number_matches: list[NumberMatch] = []
+        self.marked = [each for each in self.standings.values() if each.so_far is not None]
+        self.questions = [QuestionReport(each, self.marked) for each in summary.questions]
+
+    @cached_property
+    def shares(self) -> dict[str, float]:
+        """Of the points marked so far, before any late penalty."""
+        points = {question.key: question.points for question in self.summary.questions}
+        shares = {}
+        for each in self.marked:
+            done = (points.get(key, 0) for key, score in each.scores.items() if score is not None)
+            if on_offer := sum(done):
+                shares[each.student] = each.earned / on_offer
+        return shares
 
     @property
-    def median(self) -> float:
-        return statistics.median(self.shares)
+    def median(self) -> float | None:
+        return statistics.median(self.shares.values()) if self.shares else None
 
     @property
-    def histogram(self) -> list[int]:
-        bands = Counter(min(BANDS - 1, int(round(max(0, s) * BANDS, 6))) for s in self.shares)
-        return [bands[band] for band in range(BANDS)]
+    def bands(self) -> list[list[str]]:
+        """The students in each tenth of the scale."""
+        bands: list[list[str]] = [[] for _ in range(BANDS)]
+        for student, share in self.shares.items():
+            bands[min(BANDS - 1, int(round(max(0, share) * BANDS, 6)))].append(student)
+        return bands
 
+    @property
+    def lists(self) -> dict[str, list[str]]:
+        """The names behind each count."""
+        tests = {
+            "Final": lambda each: each.final is not None,
+            "Not final": lambda each: each.final is None and self.has_work(each),
+            "Missing": lambda each: each.status is Status.MISSING,
+            "Late": lambda each: each.days_late and each.so_far is not None,
+        }
+        everyone = self.standings.values()
+        return {name: [s.student for s in everyone if test(s)] for name, test in tests.items()}
 
-def unit_report(
-    course: Course, database: Connection, unit: str, people: People
-) -> UnitReport | None:
-    """None until somebody has a mark."""
-    if not course.submitters(unit):
-        return None
-    everyone = list(standings(course, database, unit).values())
-    masters = load_masters(course, unit)
-    points = points_by_cell(masters)
-    shares = {each.student: share_earned(each, points) for each in everyone}
-    marked = [each for each in everyone if shares[each.student] is not None]
-    if not marked:
-        return None
-    today = now()
-    overdue: dict[str, Attainment] = {
-        each.student: "missing"
-        for each in everyone
-        if each.status is Status.MISSING and (not each.deadline or each.deadline < today)
-    }
-    return UnitReport(
-        unit,
-        next((cell.title for cell in masters[0].cells if cell.title), unit),
-        Counter(each.status for each in everyone),
-        sum(bool(each.days_late) for each in marked),
-        [share for share in shares.values() if share is not None],
-        {**shares, **overdue},
-        list(question_statistics(masters, marked)),
-        common_mistakes(masters, marked),
-        number_matches(masters, everyone, people),
-    )
+    @staticmethod
+    def has_work(standing: Standing) -> bool:
+        return standing.status in (Status.NEEDS_PERSON, Status.UNREADABLE, Status.UNGRADED)
+
+    @property
+    def mistakes(self) -> list[CommonMistake]:
+        return common_mistakes(self.questions)
+
+    @property
+    def faulty(self) -> list[QuestionReport]:
+        return [question for question in self.questions if question.faulty]
+
+    def attainment(self, student: str) -> Attainment:
+        standing = self.standings.get(student)
+        if standing and standing.status is Status.MISSING:
+            return "missing" if not standing.deadline or standing.deadline < now() else None
+        return self.shares.get(student)
