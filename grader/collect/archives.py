@@ -3,11 +3,13 @@
 import io
 import os
 import re
+import time
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +17,7 @@ import chardet
 
 from grader.course.files import safe_path
 from grader.errors import WorkbookError
+from grader.gradebook.people import folder_id
 
 MB = 2**20
 UTF8_NAME = 0x800
@@ -50,6 +53,8 @@ class ArchiveFile:
     size: int
     # None for a link or a device. A student's link could point at the answers.
     read: Callable[[], bytes] | None
+    # On the clock of the machine that wrote it.
+    modified: datetime | None = None
 
 
 @contextmanager
@@ -81,9 +86,12 @@ def in_folder(folder: Path, limit: Size) -> list[ArchiveFile]:
             if each.is_dir(follow_symlinks=False):
                 waiting.append((path, depth + 1))
                 continue
-            name = safe_path("/".join(path.parts[-depth:]))
+            name = safe_path("/".join(map(folder_id, path.parts[-depth:])))
             read = path.read_bytes if each.is_file(follow_symlinks=False) else None
-            entries.append(ArchiveFile(name, each.stat(follow_symlinks=False).st_size, read))
+            stat = each.stat(follow_symlinks=False)
+            entries.append(
+                ArchiveFile(name, stat.st_size, read, _date(time.localtime(stat.st_mtime)))
+            )
     limit.check([entry.size for entry in entries])
     return sorted(entries, key=lambda entry: entry.path)
 
@@ -97,11 +105,21 @@ def in_zip(file: io.BufferedIOBase, limit: Size) -> list[ArchiveFile]:
     members = [member for member in archive.infolist() if not member.is_dir()]
     limit.check([member.file_size for member in members])
     entries = [
-        ArchiveFile(path, member.file_size, partial(_unpack, archive, member))
+        ArchiveFile(
+            path, member.file_size, partial(_unpack, archive, member), _date(member.date_time)
+        )
         for member in members
         if (path := safe_path(_name_of(member))) and not LITTER.search(path)
     ]
     return sorted(entries, key=lambda entry: entry.path)
+
+
+def _date(fields: Sequence[int]) -> datetime | None:
+    """A zip that was written without dates has the first day of 1980."""
+    with suppress(ValueError):
+        year, month, day, hour, minute, second = fields[:6]
+        return datetime(year, month, day, hour, minute, second) if year > 1980 else None
+    return None
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

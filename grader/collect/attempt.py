@@ -21,6 +21,8 @@ class Attempt:
     entries: list[ArchiveFile]
     # What the instructor should be told about its files.
     notes: list[str] = field(default_factory=list)
+    # Why it may not come from the student whom it names. Only a person can then file it.
+    doubtful_origin: str = ""
 
 
 class Unpacker:
@@ -33,9 +35,6 @@ class Unpacker:
     def files(self, attempt: Attempt) -> Files:
         """Also sets the receipt's digest. No file's content is ever changed."""
         ATTEMPT_LIMIT.check([entry.size for entry in attempt.entries])
-        if attempt.receipt.digest:
-            # It comes from attempts/ or unmatched/, so it has been through here already.
-            return {entry.path: entry.read() for entry in attempt.entries if entry.read}
         self._attempt_room = ATTEMPT_LIMIT.megabytes * MB
         found: list[tuple[str, bytes]] = []
         for entry in attempt.entries:
@@ -53,6 +52,9 @@ class Unpacker:
             if name not in EXCHANGE_FILES:
                 digest.update(f"{name}\0{len(content)}\0".encode() + content)
         attempt.receipt.digest = digest.hexdigest()
+        attempt.receipt.modified = max(
+            filter(None, (e.modified for e in attempt.entries)), default=None
+        )
         return files
 
     def _inside(self, name: str, content: bytes, attempt: Attempt) -> list[tuple[str, bytes]]:

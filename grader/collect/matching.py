@@ -7,9 +7,10 @@ from grader.collect.attempt import EXCHANGE, FOLDER
 from grader.course.receipt import Receipt
 from grader.gradebook.people import People, is_safe_id, name_key
 from grader.lms.blackboard import Blackboard
+from grader.lms.moodle import MOODLE
 
-# These routes give a student's own id, so they need no roster.
-ROUTES_WITH_IDS = (EXCHANGE, FOLDER, Blackboard.name)
+# These routes give a student's own id, so they need no roster. In Moodle, anonymous work has one.
+ROUTES_WITH_IDS = (EXCHANGE, FOLDER, Blackboard.name, MOODLE.name)
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def owners(receipts: list[Receipt], people: People) -> list[Owner]:
         elif len(students) > 1:
             decided.append(Owner(why_nobody=f"it could be {listed}"))
         elif len(accounts[listed]) > 1 and not people.having(receipt.route, receipt.lms_id):
-            decided.append(Owner(why_nobody=f"two accounts have the name of {listed}"))
+            decided.append(Owner(why_nobody=f"two accounts have the name or id of {listed}"))
         else:
             decided.append(Owner(listed))
     return decided

@@ -16,7 +16,8 @@ from grader.lms import LMS_NAMES
     show_default=True,
 )
 @click.option("--column", metavar="TITLE", help="The unit's column in the LMS; it is remembered.")
-def export(units: tuple[str, ...], to: str, column: str | None) -> None:
+@click.option("--overwrite", is_flag=True, help="Also replace grades that were typed in the LMS.")
+def export(units: tuple[str, ...], to: str, column: str | None, overwrite: bool) -> None:
     """Write grades to exports/, plain or as an LMS imports them.
 
     A mark that is not final is left out, never written as a zero.
@@ -27,4 +28,4 @@ def export(units: tuple[str, ...], to: str, column: str | None) -> None:
         raise WorkbookError("With --column, name one unit, and an LMS with --to.")
     from grader.operations.export import export
 
-    say(export(course, chosen, to, column))
+    say(export(course, chosen, to, column, overwrite))

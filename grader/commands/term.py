@@ -13,7 +13,8 @@ MAX_DAYS = 1_000
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--id-column", metavar="HEADER", help="The column whose values become the ids.")
-def roster(file: Path, id_column: str | None) -> None:
+@click.option("--renamed", is_flag=True, help="An id with a new name is still the same person.")
+def roster(file: Path, id_column: str | None, renamed: bool) -> None:
     """Enrol students from a CSV or an LMS's gradebook.
 
     Canvas, Blackboard and Brightspace gradebooks and Moodle grading worksheets are recognised,
@@ -22,7 +23,7 @@ def roster(file: Path, id_column: str | None) -> None:
     course = current_course()
     from grader.operations.roster import roster
 
-    say(roster(course, file, id_column))
+    say(roster(course, file, id_column, renamed))
 
 
 @click.command()
@@ -31,7 +32,8 @@ def roster(file: Path, id_column: str | None) -> None:
     "source", metavar="[ZIP or DIR]", required=False, type=click.Path(exists=True, path_type=Path)
 )
 @click.option("--student", metavar="ID", help="The file or folder is this one student's work.")
-def collect(unit: str, source: Path | None, student: str | None) -> None:
+@click.option("--undo", is_flag=True, help="Take back the unit's last collection.")
+def collect(unit: str, source: Path | None, student: str | None, undo: bool) -> None:
     """Collect work from an LMS's download, or from the exchange.
 
     The latest attempt counts, and earlier ones go to attempts/. Work that fits no one student
@@ -39,9 +41,11 @@ def collect(unit: str, source: Path | None, student: str | None) -> None:
     """
     course = current_course()
     (unit,) = course.units([unit])
-    from grader.operations.collect import collect
+    if undo and (source or student):
+        raise WorkbookError("With --undo, name only the unit.")
+    from grader.operations.collect import collect, undo_collection
 
-    say(collect(course, unit, source, student))
+    say(undo_collection(course, unit) if undo else collect(course, unit, source, student))
 
 
 @click.command()

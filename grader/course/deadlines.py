@@ -54,7 +54,10 @@ class Deadlines(Configurable):
         return time.replace(tzinfo=time.tzinfo or self.zone).astimezone(UTC).replace(tzinfo=None)
 
     def show(self, utc: datetime) -> str:
-        return f"{self.local(utc):%a %Y-%m-%d %H:%M %Z}"
+        """A form that can be typed back, and then means the same second."""
+        time = self.local(utc)
+        zone = f"{time:%Z}" if f"{time:%Z}".isalpha() else f"{time:%z}"
+        return f"{time:%a %Y-%m-%d %H:%M}{f':{time:%S}' if time.second else ''} {zone}"
 
     def days_after(self, utc: datetime, days: float) -> datetime:
         """The same time on the course's clock, also across a daylight-saving change."""

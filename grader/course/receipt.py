@@ -1,15 +1,18 @@
 """How a piece of work arrived. It is kept in a hidden file beside the work."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import msgspec
 
 from grader.course.files import atomic_write
 from grader.course.layout import RECEIPT_FILE, TIMESTAMP_FILE
+from grader.course.zones import with_abbreviation
 
 MAX_TIMESTAMP_LENGTH = 100
+UTC_ZONE = ZoneInfo("UTC")
 
 
 class Receipt(msgspec.Struct, omit_defaults=True):
@@ -21,6 +24,8 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     ids: list[str] = []
     name: str = ""
     time: datetime | None = None
+    # Whether a person gave the time, which no download then corrects.
+    is_timed_by_hand: bool = False
     # Where there is no time: a number that grows with each upload, and why it may be late.
     order: int = 0
     doubt: str = ""
@@ -82,10 +87,15 @@ def time_of(folder: Path) -> datetime | None:
     )
 
 
-def parse_timestamp(text: str) -> datetime | None:
+def parse_timestamp(text: str, zone: ZoneInfo = UTC_ZONE) -> datetime | None:
+    """nbgrader's form, in UTC. None if it is no time, or its abbreviation has several meanings."""
     from nbgrader.utils import parse_utc
 
+    clock, _, name = text.strip().rpartition(" ")
     try:
-        return parse_utc(text.strip())
+        if not name.isalpha() or name.upper() in ("AM", "PM"):
+            return parse_utc(text.strip())
+        time = with_abbreviation(parse_utc(clock), name, zone)
+        return time and time.astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError, TypeError):
         return None

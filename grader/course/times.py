@@ -1,5 +1,6 @@
 """Reading a date as a person or an LMS spells it."""
 
+import calendar
 import re
 from datetime import datetime
 from functools import cache
@@ -8,36 +9,64 @@ from dateparser.date import DateDataParser
 from dateutil import tz
 
 from grader.course.deadlines import Deadlines
+from grader.course.zones import abbreviations, with_abbreviation
 from grader.errors import WorkbookError
 
 MAX_DATE_LENGTH = 80
 YEARS = range(2000, 2200)
 ADVICE = "write it like 2027-03-01 17:00"
+NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{4}|\d\d?)([-/. ]) ?(\d\d?)\2 ?\d+(?![\d:])")
+LAST_WORD = re.compile(r"(.*?)[\s(]*(?<![A-Za-z])([A-Za-z]{3,5})\)?\s*")
+PARSER = DateDataParser(
+    settings={
+        "DATE_ORDER": "MDY",
+        "STRICT_PARSING": True,
+        "PARSERS": ["absolute-time"],
+        "RETURN_TIME_AS_PERIOD": True,
+    }
+)
 
 
+@cache
 def read_time(text: str) -> datetime:
     """A date with no time of day means the end of that day."""
-    day_first, month_first = (
-        _parser(order).get_date_data(text if len(text) <= MAX_DATE_LENGTH else "")
-        for order in ("DMY", "MDY")
-    )
-    found = {each.date_obj for each in (day_first, month_first) if each.date_obj}
-    if iso := re.match(r"\s*(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
-        # The year comes first only when the month comes second.
-        date = tuple(map(int, iso.groups()))
-        found = {each for each in found if (each.year, each.month, each.day) == date}
-    if len(found) > 1:
-        first, second = (f"{each.day} {each:%B}" for each in sorted(found))
-        raise WorkbookError(f"“{text}” could be {first} or {second}; {ADVICE}.")
-    if not found or (time := found.pop()).year not in YEARS:
+    _refuse_unclear(text)
+    found = PARSER.get_date_data(text)
+    if not found.date_obj or found.date_obj.year not in YEARS:
+        raise WorkbookError(f"“{text}” is not a full date; {ADVICE}.")
+    if found.period == "time":
+        return found.date_obj
+    return found.date_obj.replace(hour=23, minute=59, second=59)
+
+
+def _refuse_unclear(text: str) -> None:
+    """What has no one meaning, where any parser would have to guess."""
+    numbers = NUMERIC_DATE.search(text[:MAX_DATE_LENGTH])
+    first, second = (int(numbers[1]), int(numbers[3])) if numbers else (0, 0)
+    if len(text) > MAX_DATE_LENGTH or (first in YEARS and second > 12):
         raise WorkbookError(f"“{text[:MAX_DATE_LENGTH]}” is not a full date; {ADVICE}.")
-    has_clock = "time" in (day_first.period, month_first.period)
-    return time if has_clock else time.replace(hour=23, minute=59, second=59)
+    if 0 < (low := min(first, second)) < (high := max(first, second)) <= 12:
+        readings = f"{high} {calendar.month_name[low]} or {low} {calendar.month_name[high]}"
+        raise WorkbookError(f"“{text}” could be {readings}; {ADVICE}.")
+    if "midnight" in text.lower():
+        raise WorkbookError(f"“{text}” could be the start or the end of that day; write 23:59.")
 
 
 def typed_time(text: str, policy: Deadlines) -> datetime:
     """What an instructor typed, in UTC. An hour that the clocks skip or repeat is refused."""
-    time = read_time(text)
+    words = LAST_WORD.fullmatch(text) if len(text) <= MAX_DATE_LENGTH else None
+    if words and words[2].upper() in abbreviations(policy.zone):
+        time, name = read_time(words[1]), words[2]
+    else:
+        time = read_time(text)
+        name = time.tzname() or ""
+    if name.isalpha():
+        if not (placed := with_abbreviation(time.replace(tzinfo=None), name, policy.zone)):
+            raise WorkbookError(
+                f"{name} does not name one time zone on that date. Leave it out to mean "
+                f"{policy.time_zone}, or give an offset such as +05:30."
+            )
+        time = placed
     if not time.tzinfo and (
         not tz.datetime_exists(time, policy.zone) or tz.datetime_ambiguous(time, policy.zone)
     ):
@@ -46,15 +75,3 @@ def typed_time(text: str, policy: Deadlines) -> datetime:
             "or add an offset such as +01:00."
         )
     return policy.utc(time)
-
-
-@cache
-def _parser(order: str) -> DateDataParser:
-    return DateDataParser(
-        settings={
-            "DATE_ORDER": order,
-            "STRICT_PARSING": True,
-            "PARSERS": ["absolute-time"],
-            "RETURN_TIME_AS_PERIOD": True,
-        }
-    )

@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.course.layout import EXPORTS
+from grader.gradebook.exports import record
 from grader.gradebook.people import People
 from grader.gradebook.standing import Standing, Status, standings
 from grader.lms.spreadsheet import CellValue, write_table
@@ -32,9 +33,11 @@ def export_summary(course: Course, database: Connection, units: list[str]) -> It
         has_total = set(statuses) - {Status.MISSING} == {Status.GRADED}
         total = sum(filter(None, finals)) if has_total else None
         scores = [None if each is None else _number(each) for each in (*finals, total)]
-        rows.append([student, *people.details(student), *scores, *statuses])
+        rows.append([people.roster_id(student), *people.details(student), *scores, *statuses])
     # Without the byte-order mark, Excel garbles accents.
     write_table(course.root / GRADES_FILE, rows, "utf-8-sig")
+    held = {unit: {s: own[unit][0] for s, own in marks.items() if unit in own} for unit in units}
+    record(database, course, course.root / GRADES_FILE, held)
     yield f"{GRADES_FILE}: {counted(len(marks), 'student')}, {counted(len(units), 'unit')}."
     if unsettled:
         yield f"  Left blank, as not final: {counted(unsettled, 'mark')}. See `workbook status`."

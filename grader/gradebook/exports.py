@@ -1,7 +1,7 @@
 """Which marks have left the course, in which files, and whether those files are still right."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -22,14 +22,25 @@ STALE_SUFFIX = ".out-of-date"
 Marks = Mapping[str, float | None]
 
 
-def record(database: Connection, course: Course, path: Path, marks: Mapping[str, Marks]) -> None:
-    """Note the marks, by unit and student, of a file just written to exports/. It commits."""
+def record(
+    database: Connection,
+    course: Course,
+    path: Path,
+    marks: Mapping[str, Marks],
+    sent: Container[str] | None = None,
+) -> None:
+    """Note the marks, by unit and student, of a file just written to exports/. It commits.
+
+    Where the file leaves out some final marks, `sent` has the students whom it holds.
+    """
     database.execute(EXPORTED.delete().filter_by(file=path.name))
     for unit, by_student in marks.items():
         rows = [{"student": student, "mark": mark} for student, mark in by_student.items()]
         if rows:
             database.execute(EXPORTED.insert().values(file=path.name, unit=unit), rows)
-        record_returned(database, unit, by_student)
+        record_returned(
+            database, unit, {s: m for s, m in by_student.items() if sent is None or s in sent}
+        )
     database.commit()
     _stale_name(course.root / EXPORTS / path.name).unlink(missing_ok=True)
 

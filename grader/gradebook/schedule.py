@@ -4,12 +4,21 @@ from datetime import datetime
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Column, Connection, DateTime, bindparam, select
 
 from grader.course.deadlines import Deadlines
 from grader.errors import WorkbookError
-from grader.gradebook.tables import ASSIGNMENTS, EXTENSIONS, SUBMISSIONS, SUBMITTED, rows_for
+from grader.gradebook.tables import (
+    ASSIGNMENTS,
+    EXTENSIONS,
+    SUBMISSIONS,
+    SUBMITTED,
+    _table,
+    rows_for,
+)
 
+# Each student's own deadline in the LMS, where its roster gives one.
+LMS_DEADLINES = _table("workbook_lms_deadline", "unit student", Column("until", DateTime))
 HANDED_IN = (
     select(
         SUBMISSIONS,
@@ -39,6 +48,7 @@ class Schedule:
         self._granted = {
             r.student: r._asdict() for r in database.execute(rows_for(EXTENSIONS, unit))
         }
+        self._in_lms = {r.student: r.until for r in database.execute(rows_for(LMS_DEADLINES, unit))}
         # These are filled in by `read`.
         self.penalties: dict[str, float] = {}
         self._replaced: set[str] = set()
@@ -51,9 +61,15 @@ class Schedule:
 
     @property
     def extended(self) -> list[str]:
-        return sorted({*self._granted, *self._set_in_nbgrader})
+        in_lms = [each for each, until in self._in_lms.items() if self.due and until > self.due]
+        return sorted({*self._granted, *self._set_in_nbgrader, *in_lms})
 
     def deadline(self, student: str) -> datetime | None:
+        """The later of the course's and the LMS's: a student may rely on either."""
+        ours = self._own_deadline(student)
+        return ours and max(ours, self._in_lms.get(student, ours))
+
+    def _own_deadline(self, student: str) -> datetime | None:
         granted = self._granted.get(student)
         if not granted or not self.due:
             return self._set_in_nbgrader.get(student, self.due)
@@ -82,6 +98,13 @@ class Schedule:
         granted = {"until": until, "days": days, "copied": None}
         self._keep(student, granted if until or days else None)
         self.charge(student)
+
+    def set_lms_deadlines(self, deadlines: dict[str, datetime]) -> None:
+        self._database.execute(LMS_DEADLINES.delete().filter_by(unit=self.unit))
+        if rows := [{"student": each, "until": until} for each, until in deadlines.items()]:
+            self._database.execute(LMS_DEADLINES.insert().values(unit=self.unit), rows)
+        self._in_lms = deadlines
+        self.charge()
 
     def read(self, only: str | None = None) -> list[Any]:
         """Work out each graded student's lateness and penalty. It writes nothing."""
@@ -120,7 +143,7 @@ class Schedule:
 
     def _copy_extension(self, row: Any) -> None:
         if granted := self._granted.get(row.student_id):
-            deadline = self.deadline(row.student_id)
+            deadline = self._own_deadline(row.student_id)
             length = deadline - self.due if deadline and self.due else None
             if length != row.extension:
                 self._database.execute(SET_EXTENSION, {"row": row.id, "extension": length})

@@ -2,12 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 
 from grader.course.deadlines import Deadlines
 from grader.course.receipt import Receipt
+from grader.course.times import read_time
+from grader.errors import WorkbookError
 from grader.lms.plain import Roster
 from grader.lms.spreadsheet import Row, Spreadsheet, figure
 
@@ -25,6 +26,12 @@ class GradeColumn:
         theirs = re.fullmatch(DECIMAL, self.maximum) and float(self.maximum.replace(",", "."))
         return theirs or ours
 
+    def holds(self, row: Row, grade: str) -> bool:
+        """Whether the row's cell is this grade, as far as an LMS keeps its decimals."""
+        numbers = [re.fullmatch(DECIMAL, each) for each in (row[self.header], grade)]
+        values = [float(each[0].replace(",", ".")) for each in numbers if each]
+        return len(values) == 2 and abs(values[0] - values[1]) < 0.006
+
     def spell(self, score: float) -> str:
         return figure(score).replace(".", "," if "," in self.maximum else ".")
 
@@ -41,6 +48,8 @@ class Lms(Roster, ABC):
     download: re.Pattern[str]
     # Whether its numbers for students, and so its roster, belong to a single assignment.
     roster_per_assignment = False
+    # Whether it ignores a grade that is above the column's maximum.
+    refuses_extra_credit = False
     how_to_upload_grades: str
     how_to_upload_feedback: str
 
@@ -49,6 +58,13 @@ class Lms(Roster, ABC):
         self, attempts: list[re.Match[str]], roster: Spreadsheet | None, policy: Deadlines
     ) -> Iterator[Receipt]:
         """One for each attempt, in order."""
+
+    def current_roster(self, kept: Iterable[Spreadsheet], lms_ids: set[str]) -> Spreadsheet | None:
+        """Of the rosters that were given, last first, the one for these students."""
+        return next(iter(kept), None)
+
+    def is_locked(self, row: Row) -> bool:
+        return False
 
     @abstractmethod
     def columns(self, roster: Spreadsheet) -> list[GradeColumn]: ...
@@ -70,10 +86,10 @@ def grade_rows(kept: list[str], column: GradeColumn, grades: list[GradeRow]) -> 
     return [[*kept, column.header], *rows]
 
 
-def timed(receipt: Receipt, text: str, layout: str, policy: Deadlines) -> Receipt:
+def timed(receipt: Receipt, text: str, policy: Deadlines) -> Receipt:
     """The receipt with the time that is in a file's name."""
     try:
-        receipt.time = policy.utc(datetime.strptime(text, layout))
-    except (ValueError, OverflowError):
-        receipt.doubt = "the time in its file's name cannot be read, so it may be late"
+        receipt.time = policy.utc(read_time(text))
+    except WorkbookError:
+        receipt.doubt = "the time in its file's name is not clear, so it may be late"
     return receipt

@@ -20,10 +20,13 @@ class Blackboard(Lms):
     name = "blackboard"
     id_headers = ("Username", "Student ID", "Email")
     download = re.compile(
-        r"(?:^|/)(?P<attempt>(?P<owner>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5}))"
+        r"(?:^|/)(?P<attempt>(?P<owner>[^/]+?)_attempt_(?P<day>\d{4}-\d\d-\d\d)"
+        r"-(?P<clock>\d\d-\d\d-\d\d))"
         r"(?:_(?P<file>.+)|\.txt)$"
     )
-    how_to_upload_grades = "Grade Center > Work Offline > Upload"
+    how_to_upload_grades = (
+        "Gradebook > Upload Gradebook (Ultra), or Grade Center > Work Offline > Upload (Original)"
+    )
     how_to_upload_feedback = "each attempt by hand, as Blackboard takes no zip of feedback"
 
     def recognises(self, header: Spreadsheet) -> bool:
@@ -42,7 +45,7 @@ class Blackboard(Lms):
             ids = ["_".join(owner[cut:]) for cut in range(max(1, len(title_words)), 0, -1)]
             receipt = Receipt(self.name, match["attempt"], ids=ids, title=title)
             receipt.return_prefix = f"{match['owner']}_"
-            yield timed(receipt, match["time"], "%Y-%m-%d-%H-%M-%S", policy)
+            yield timed(receipt, f"{match['day']} {match['clock'].replace('-', ':')}", policy)
 
     def columns(self, roster: Spreadsheet) -> list[GradeColumn]:
         matches = filter(None, map(GRADE_COLUMN.fullmatch, roster.headers))

@@ -10,6 +10,8 @@ from grader.lms.spreadsheet import Spreadsheet
 
 END_OF_LINE = "End-of-Line Indicator"
 GRADE_COLUMN = re.compile(rf"(.*?) Points Grade\s*(?:<.*Max ?Points: ?({DECIMAL}).*>|<.*>)?", re.I)
+# A file's name can hold no colon, so 1:20 PM is written 120 PM.
+CLOCK = re.compile(r"\s(\d\d?)\s?[:_.h]?\s?(\d\d)\s?([ap]\.?\s?m\.?)?$", re.I)
 
 
 class Brightspace(Lms):
@@ -17,7 +19,7 @@ class Brightspace(Lms):
     id_headers = ("Username", "OrgDefinedId", "Email")
     download = re.compile(
         r"(?:^|/)(?P<attempt>(?P<user>\d+)-\d+ - (?P<who>[^/]+?) ?- "
-        r"(?P<time>[^/]{3,20}?\d{4}\s\d\d?[:_]?\d\d(?:\s?[AP]M)?))(?:/| - )(?P<file>.+)$"
+        r"(?P<time>[^/]{0,30}?\d{4}[^/]{0,30}?))(?:/| - )(?P<file>.+)$"
     )
     how_to_upload_grades = "Grades > Enter Grades > Import (it may publish them at once)"
     how_to_upload_feedback = "the assignment's Add Feedback Files"
@@ -31,11 +33,8 @@ class Brightspace(Lms):
         for match in attempts:
             receipt = Receipt(self.name, match["attempt"], match["user"], name=match["who"])
             receipt.return_prefix = f"{match['attempt']}/"
-            # The last two digits are the minutes; strptime alone would read 120 PM as 12:00.
-            time = re.sub(r"(\d\d?)[:_]?(\d\d)\s?([AP]M)?$", r"\1:\2\3", match["time"])
-            time = re.sub(r"^([A-Za-z]{3})[a-z]*\.?", r"\1", time)
-            clock = "%I:%M%p" if time.endswith("M") else "%H:%M"
-            yield timed(receipt, time, f"%b %d, %Y {clock}", policy)
+            time, has_clock = CLOCK.subn(r" \1:\2 \3", match["time"])
+            yield timed(receipt, time if has_clock else "", policy)
 
     def columns(self, roster: Spreadsheet) -> list[GradeColumn]:
         matches = filter(None, map(GRADE_COLUMN.fullmatch, roster.headers))

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import chardet
-import clevercsv
 
 from grader.course.files import atomic_write
 from grader.errors import WorkbookError
 from grader.wording import squashed
 
 MAX_ROSTER_BYTES = 20 * 2**20
-DIALECT_SAMPLE = 10_000
+DELIMITERS = ",;\t|"
 NO_VALUE = {"", "-", "n/a", "#n/a", "null"}
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠].", re.S)
 CellValue = str | float | None
@@ -49,8 +48,7 @@ class Spreadsheet:
         return [spelt[key] for key in map(squashed, headers) if key in spelt]
 
 
-def read_lines(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """Each row that is not empty, after words that say where it is."""
+def read_text(path: Path) -> str:
     if path.stat().st_size > MAX_ROSTER_BYTES:
         raise WorkbookError(
             f"{path.name} is larger than the limit of {MAX_ROSTER_BYTES // 2**20} MB for a roster; "
@@ -66,15 +64,24 @@ def read_lines(path: Path) -> Iterator[tuple[str, list[str]]]:
     if not encoding:
         raise WorkbookError(f"{path.name} is not a text file. Save it as CSV and try again.")
     try:
-        text = io.StringIO(content.decode(encoding), newline=None).read()
-        dialect = clevercsv.Sniffer().sniff(text[:DIALECT_SAMPLE], delimiters=[",", ";", "\t", "|"])
-        delimiter = (dialect and dialect.delimiter) or ","
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        return content.decode(encoding)
+    except UnicodeError as error:
+        raise _damaged(path, error) from error
+
+
+def lines_of(path: Path, text: str, delimiter: str) -> Iterator[tuple[str, list[str]]]:
+    """Each row that is not empty, after words that say where it is."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    try:
         for cells in reader:
             if any(cells := [cell.strip() for cell in cells]):
                 yield f"{path.name}, line {reader.line_num}", cells
-    except (UnicodeError, csv.Error, clevercsv.Error) as error:
-        raise WorkbookError(f"{path.name} is damaged ({error}). Save it again as CSV.") from error
+    except csv.Error as error:
+        raise _damaged(path, error) from error
+
+
+def _damaged(path: Path, error: Exception) -> WorkbookError:
+    return WorkbookError(f"{path.name} is damaged ({error}). Save it again as CSV.")
 
 
 def table_of(path: Path, headers: list[str], lines: Iterable[tuple[str, list[str]]]) -> Spreadsheet:
@@ -91,10 +98,14 @@ def table_of(path: Path, headers: list[str], lines: Iterable[tuple[str, list[str
     return Spreadsheet(path, headers, rows)
 
 
-def write_table(path: Path, rows: Iterable[Sequence[CellValue]], encoding: str = "utf-8") -> None:
+def table_bytes(rows: Iterable[Sequence[CellValue]], encoding: str = "utf-8") -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in rows)
-    atomic_write(path, text.getvalue().encode(encoding))
+    return text.getvalue().encode(encoding)
+
+
+def write_table(path: Path, rows: Iterable[Sequence[CellValue]], encoding: str = "utf-8") -> None:
+    atomic_write(path, table_bytes(rows, encoding))
 
 
 def _inert(cell: CellValue) -> CellValue:

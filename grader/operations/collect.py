@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from grader.collect.archives import opened
+from grader.collect.attempt import Attempt
 from grader.collect.collect import Collection
-from grader.collect.sources import from_download, from_exchange
+from grader.collect.exchange import from_exchange
+from grader.collect.journal import undo
+from grader.collect.sources import from_download
+from grader.collect.worksheets import apply_worksheet
 from grader.course.course import Course
 from grader.errors import WorkbookError
-from grader.gradebook.database import editing
+from grader.gradebook.database import editing, schedule_of
+from grader.gradebook.exports import mark_stale_exports
 from grader.progress import with_progress
 
 
@@ -24,16 +31,31 @@ def collect(
         raise WorkbookError(f"{source} holds the course. Name the folder with only the work.")
 
     with editing(course) as database:
-        collection = Collection(course, database, unit)
+        name = source.resolve().name if source else "the exchange"
+        collection = Collection(course, database, unit, name)
 
-        def take(attempts: list) -> None:
+        def take(attempts: list[Attempt]) -> None:
             collection.take(with_progress(collection.assign(attempts), len(attempts), unit))
 
         if source and student:
             collection.take_for(student, source)
         elif source:
             with opened(source) as entries:
-                take(from_download(course, unit, entries, collection.people))
+                due = schedule_of(database, unit).due
+                attempts = from_download(course, unit, entries, collection.people, due)
+                collection.refuse_if_foreign(attempts)
+                take(attempts)
         else:
-            take(from_exchange(course, unit))
-        yield from collection.summary()
+            take(from_exchange(course, unit, collection.people))
+        yield from [*collection.summary(), *_follow_up(course, database, unit)]
+        collection.fail_if_incomplete()
+
+
+def undo_collection(course: Course, unit: str) -> Iterator[str]:
+    with editing(course) as database:
+        yield from [*undo(course, database, unit), *_follow_up(course, database, unit)]
+
+
+def _follow_up(course: Course, database: Connection, unit: str) -> Iterator[str]:
+    yield from (f"  {line}" for line in apply_worksheet(course, database, unit))
+    yield from mark_stale_exports(course, database)

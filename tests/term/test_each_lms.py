@@ -1,5 +1,7 @@
 """From each LMS's roster and zip to the files that it takes back."""
 
+from datetime import datetime
+
 import pytest
 
 from tests.courses import UNIT, WRITTEN, configure, mark_by_hand, workbook
@@ -10,7 +12,8 @@ DRAFT, STRANGERS = b"an earlier draft", b"a stranger's work"
 
 
 @pytest.fixture
-def course(course):
+def course(course, monkeypatch):
+    monkeypatch.setattr("grader.course.deadlines.now", lambda: datetime(2027, 4, 1))
     configure(course, 'c.Deadlines.time_zone = "America/New_York"')
     workbook(course, "due", "04", "2027-03-01 13:00")
     return course
