@@ -108,7 +108,8 @@ class SubmissionStore:
         if current and is_this(current):
             return StoreAction.UNCHANGED
         twins = list(filter(is_this, self.kept(student)))
-        self._write(folder, new, files, current and self._place_for(student, current.receipt))
+        displaced = self._place_for(student, current.receipt) if current else None
+        self._write(folder, new, files, displaced)
         for twin in twins:
             self._remove(twin.folder)
         return StoreAction.REPLACED if current else StoreAction.NEW

@@ -53,7 +53,7 @@ def enrol(
                 )
             database.execute(ALIASES.delete().filter_by(student=student))
             before = None
-        if (other := people.spelling(person.ids[0])) in people.enrolled and other != student:
+        if (other := people.spelling(person.ids[0]) or student) != student:
             theirs = people.accounts(TYPED, other)
             passed_on = [each for each in theirs if id_key(each) == id_key(person.ids[0])]
             forget = ALIASES.delete().filter_by(kind=TYPED, student=other)

@@ -1,7 +1,6 @@
 """Recognising a roster, and keeping each LMS's for the day that grades go back."""
 
 from collections.abc import Collection, Iterator
-from itertools import islice
 from pathlib import Path
 
 from grader.course.course import Course
@@ -15,28 +14,26 @@ from grader.lms.brightspace import Brightspace
 from grader.lms.canvas import Canvas
 from grader.lms.moodle import MOODLE
 from grader.lms.plain import Roster
-from grader.lms.spreadsheet import DELIMITERS, Spreadsheet, lines_of, read_text, table_of
+from grader.lms.spreadsheet import Spreadsheet, read_lines, table_of
 
 # From the most distinctive file names to the least.
 SYSTEMS: dict[str, Lms] = {lms.name: lms for lms in (MOODLE, Brightspace(), Blackboard(), Canvas())}
-MAX_TITLE_ROWS = 30
 
 
 def read_roster(path: Path, id_column: str | None = None) -> tuple[Roster, Spreadsheet]:
     """The header is the first row that names a column of ids; a title may come before it."""
-    text, found = read_text(path), []
-    for delimiter in DELIMITERS:
-        lines = lines_of(path, text, delimiter)
-        for _, cells in islice(lines, MAX_TITLE_ROWS):
-            header = Spreadsheet(path, cells, [])
-            kind = next((lms for lms in SYSTEMS.values() if lms.recognises(header)), Roster())
-            if header.among(id_column) if id_column else kind.recognises(header):
-                found.append((cells, kind, lines))
-                break
-    if found:
-        # The file's delimiter is the one that divides its header most.
-        cells, kind, lines = max(found, key=lambda each: len(each[0]))
-        return kind, table_of(path, cells, lines)
+
+    def kind_of(cells: list[str]) -> Roster:
+        header = Spreadsheet(path, cells, [])
+        return next((lms for lms in SYSTEMS.values() if lms.recognises(header)), Roster())
+
+    def is_header(cells: list[str]) -> bool:
+        header = Spreadsheet(path, cells, [])
+        return bool(header.among(id_column)) if id_column else kind_of(cells).recognises(header)
+
+    lines = read_lines(path, is_header)
+    for _, cells in lines:
+        return kind_of(cells), table_of(path, cells, lines)
     if id_column:
         raise WorkbookError(f"{path.name} has no column “{id_column}”. Check its header row.")
     raise WorkbookError(

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 import chardet
@@ -14,10 +15,13 @@ from grader.errors import WorkbookError
 from grader.wording import squashed
 
 MAX_ROSTER_BYTES = 20 * 2**20
+MAX_TITLE_ROWS = 30
 DELIMITERS = ",;\t|"
 NO_VALUE = {"", "-", "n/a", "#n/a", "null"}
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠].", re.S)
 CellValue = str | float | None
+# Words that say where a row is, and its cells.
+Line = tuple[str, list[str]]
 
 
 @dataclass
@@ -48,7 +52,19 @@ class Spreadsheet:
         return [spelt[key] for key in map(squashed, headers) if key in spelt]
 
 
-def read_text(path: Path) -> str:
+def read_lines(path: Path, is_header: Callable[[list[str]], bool] = any) -> Iterator[Line]:
+    """The header and each later row that is not empty; nothing if there is no header."""
+    text, found = _read_text(path), []
+    for delimiter in DELIMITERS:
+        lines = _lines(path, text, delimiter)
+        # A title may come before the header.
+        if header := next((e for e in islice(lines, MAX_TITLE_ROWS) if is_header(e[1])), None):
+            found.append((len(header[1]), chain([header], lines)))
+    # The file's delimiter is the one that divides its header most.
+    return max(found, key=lambda each: each[0])[1] if found else iter(())
+
+
+def _read_text(path: Path) -> str:
     if path.stat().st_size > MAX_ROSTER_BYTES:
         raise WorkbookError(
             f"{path.name} is larger than the limit of {MAX_ROSTER_BYTES // 2**20} MB for a roster; "
@@ -69,8 +85,7 @@ def read_text(path: Path) -> str:
         raise _damaged(path, error) from error
 
 
-def lines_of(path: Path, text: str, delimiter: str) -> Iterator[tuple[str, list[str]]]:
-    """Each row that is not empty, after words that say where it is."""
+def _lines(path: Path, text: str, delimiter: str) -> Iterator[Line]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
@@ -84,7 +99,7 @@ def _damaged(path: Path, error: Exception) -> WorkbookError:
     return WorkbookError(f"{path.name} is damaged ({error}). Save it again as CSV.")
 
 
-def table_of(path: Path, headers: list[str], lines: Iterable[tuple[str, list[str]]]) -> Spreadsheet:
+def table_of(path: Path, headers: list[str], lines: Iterable[Line]) -> Spreadsheet:
     keys = [squashed(header) for header in headers]
     rows = []
     for where, cells in lines:
