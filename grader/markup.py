@@ -39,6 +39,8 @@ menclose { print-color-adjust: exact; --strike: transparent calc(50% - 1px), cur
 menclose[notation=box] { border: 1px solid; padding: .2em; }
 menclose[notation~=updiagonalstrike] { background: linear-gradient(to top left, var(--strike)); }
 menclose[notation=downdiagonalstrike] { background: linear-gradient(to top right, var(--strike)); }
+figure:has(> math) { display: flex; flex-wrap: wrap; justify-content: center; align-items: center;
+  gap: 0 2em; margin: 0; }
 math[display=block] { overflow: auto hidden; padding: .3em 0; }
 """)
 
@@ -54,10 +56,23 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
     try:
         if len(latex) <= MAX_FORMULA_LENGTH:
             known = LIKE_ALIGN.sub(r"\\\1{align*}", EQUATION.sub("", latex))
-            return convert(known, display="block" if options["display_mode"] else "inline")
+            if not options["display_mode"]:
+                return convert(known, display="inline")
+            pieces = (convert(piece, display="block") for piece in _side_by_side(known))
+            return f"<figure>{''.join(pieces)}</figure>"
     except Exception:
         pass  # A formula with a slip in it is shown as it was typed.
     return f"<code>{html.escape(latex)}</code>"
+
+
+def _side_by_side(latex: str) -> list[str]:
+    """Formulas that share a line, apart, so that a narrow screen can put one under another."""
+    pieces = latex.split(r"\qquad")
+    pairs = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
+    is_whole = all(
+        each.strip() and each.count(a) == each.count(b) for each in pieces for a, b in pairs
+    )
+    return pieces if is_whole else [latex]
 
 
 def _tex(latex: str, options: dict[str, Any]) -> str:

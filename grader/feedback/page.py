@@ -12,17 +12,17 @@ from jinja2 import Template
 from grader.course.course import Course
 from grader.course.deadlines import Deadlines
 from grader.course.layout import AUTOGRADED
-from grader.feedback.answers import choice_names, personal_parts, worked_steps
 from grader.feedback.disclosure import Disclosure
+from grader.feedback.early import early_verdicts
 from grader.feedback.questions import Node, QuestionCells, divide
+from grader.feedback.worked import personal_parts, worked_steps
 from grader.gradebook.given import Answers
 from grader.gradebook.rubric import ItemResult
 from grader.gradebook.standing import CellKey, Standing
 from grader.markup import MATH_STYLE, as_html
 from grader.notebooks.master import Master, load_masters
-from grader.results import SIGNS, Verdict
-from grader.scheme.part import Part
-from grader.scheme.plots import Labels, PlotElement
+from grader.results import SIGNS, Verdict, see
+from grader.scheme.choices import Choice
 from grader.scheme.sheet import ID_NAME
 from grader.templates import page_template
 from grader.wording import counted
@@ -31,13 +31,7 @@ MAX_TO_REVISE = 3
 FULL = Disclosure()
 QUESTION_NUMBER = re.compile(r"Question (\d+)")
 NAMED_CELL = re.compile(r"\b(cell|place of|answer) (?!cell )([\w-]+)")
-EARLY_WORDS = {
-    "right": "right.",
-    "follows": "worked correctly from an earlier answer that is not right.",
-    "partly": "partly right.",
-    "wrong": "not right yet.",
-    "blank": "no answer was found.",
-}
+SECTION = re.compile(r"See [“\"](.+?)[”\"] in the lesson")
 
 
 @dataclass
@@ -71,6 +65,22 @@ class PageQuestion:
     @property
     def chief_fault(self) -> Verdict | None:
         return max(self.faults, key=lambda each: each.points - each.score, default=None)
+
+    @property
+    def mistake(self) -> str:
+        """The name of the costliest mistake. A wrong choice's would only repeat the letter."""
+        fault, asked = self.chief_fault, self.shown.cell.question
+        choices = [part.name for part in asked.parts if isinstance(part, Choice)] if asked else []
+        return fault.mistake if fault and fault.name not in choices else ""
+
+    @property
+    def section(self) -> str:
+        """What to read in the lesson. For a written answer, its mark scheme may say."""
+        if self.chief_fault:
+            return self.chief_fault.section
+        cell = self.shown.cell
+        named = SECTION.search(cell.source) if cell.is_hand_marked and self.lost > 0 else None
+        return named[1] if named else ""
 
 
 def feedback_page(
@@ -132,36 +142,8 @@ def _question(
 
 
 def _early(master: Master, question: PageQuestion) -> PageQuestion:
-    """The question with only what may be said before the deadline."""
-    choices = choice_names(master)
-    parts = question.shown.cell.question.parts if question.shown.cell.question else ()
-    subjects = [f"`{each.name}`" for each in question.verdicts]
-    if len(parts) == len(subjects):
-        subjects = [_subject(part) for part in parts]
-    verdicts = [
-        _early_verdict(each, subject)
-        for each, subject in zip(question.verdicts, subjects)
-        if each.name not in choices
-    ]
-    early = PageQuestion(question.number, question.shown, verdicts)
-    early.withheld = [each.name for each in question.verdicts if each.name in choices]
-    early.twin = question.twin if early.faults else ""
-    return early
-
-
-def _subject(part: Part) -> str:
-    """Several parts of a plot share one name."""
-    if isinstance(part, PlotElement):
-        return f"{part.subject}, {part.shows}"
-    return f"{part.subject}, its labels" if isinstance(part, Labels) else part.subject
-
-
-def _early_verdict(verdict: Verdict, subject: str) -> Verdict:
-    words = f"{subject}: {EARLY_WORDS[verdict.outcome]}"
-    words += f" Likely mistake: {verdict.mistake}." if verdict.mistake else ""
-    return Verdict(
-        verdict.name, verdict.outcome, verdict.score, verdict.points, words, verdict.mistake
-    )
+    verdicts, withheld = early_verdicts(master, question.shown.cell, question.verdicts)
+    return PageQuestion(question.number, question.shown, verdicts, withheld, twin=question.twin)
 
 
 def _add_marks(
@@ -189,9 +171,7 @@ def _to_revise(questions: list[PageQuestion]) -> list[PageQuestion]:
     costliest: dict[object, PageQuestion] = {}
     for each in sorted(questions, key=lambda each: -each.lost):
         if each.lost > 0:
-            costliest.setdefault(
-                (each.chief_fault and each.chief_fault.mistake) or each.number, each
-            )
+            costliest.setdefault(each.mistake or each.number, each)
     return list(costliest.values())[:MAX_TO_REVISE]
 
 
@@ -224,5 +204,6 @@ def _template(keep_tex: bool) -> Template:
         g=lambda number: f"{round(number, 2):g}",
         sign=SIGNS.get,
         counted=counted,
+        see=see,
         short=_without_points,
     )

@@ -7,8 +7,11 @@ import nbformat
 import pytest
 from nbconvert import HTMLExporter
 
+from grader.feedback.questions import divide
+from lessonkit.plain import unpack
 from tests.courses import UNIT, WRITTEN, hand_in, mark_by_hand, program, solved, workbook
 from tests.grading import damage
+from tests.support import master_of
 
 MARKUP = (
     "<script>alert(1)</script> <img src=x onerror=alert(1)>\n\n<svg/onload=alert(1)>\n\n"
@@ -78,7 +81,10 @@ def test_a_page_has_marks_answers_reasons_and_comments_and_no_secret(graded):
         "Worked solution",
     ):
         assert secret not in page
-    assert "<code>ValueError</code>.</td>" in page, "the hidden case's inputs stay out"
+    assert "<code>ValueError" in page
+    (part,) = next(c for c in master_of(UNIT).cells if c.grade_id == "fit_line").question.parts
+    hidden = [str(unpack(call)[0]) for call in part.calls]
+    assert not [x for x in hidden if x in page], "the hidden cases' inputs stay out"
     assert not re.search(r"<script|<link|(src|href)=\"(?!data:|#)", page)
     program(graded, "nbgrader", "generate_feedback", UNIT)
     assert page_of(graded, "ada") == page
@@ -128,3 +134,16 @@ def test_markup_is_inert_in_feedback_and_in_the_notebook_that_formgrader_shows(c
         assert Live(page).found == []
     raw = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(MARKUP)])
     assert Live(exporter.from_notebook_node(raw)[0]).found, "the check can see live markup"
+
+
+def test_numbers_are_shown_however_a_set_up_cell_prints_them():
+    master = master_of(UNIT)
+    nodes = master.filled_in({})["cells"]
+    damage.cell({"cells": nodes}, "my_films")["outputs"] = [
+        {"output_type": "stream", "name": "stdout", "text": "printed\n"},
+        {"output_type": "stream", "name": "stderr", "text": "a warning"},
+        {"output_type": "display_data", "data": {"text/plain": ["dis", "played"]}},
+    ]
+    questions, _ = divide(master, nodes, set())
+    shown = {each.cell.grade_id: each.numbers for each in questions if each.numbers}
+    assert shown == {"film_deviations": ["printed", "displayed"]}

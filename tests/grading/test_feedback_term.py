@@ -10,11 +10,12 @@ from datetime import datetime
 
 import nbformat
 import pytest
+from playwright.sync_api import sync_playwright
 
 from grader.course.course import Course
 from grader.course.receipt import Receipt, set_time
-from grader.feedback.answers import varying_parts, worked_steps
 from grader.feedback.uploads import as_upload
+from grader.feedback.worked import varying_parts, worked_steps
 from grader.gradebook.database import connect
 from grader.gradebook.given import Answers, follows_answers, given_in
 from grader.gradebook.hand_marks import HandMark, QuestionKey, grade_rows, write_marks
@@ -32,6 +33,7 @@ from tests.courses import (
     workbook,
 )
 from tests.grading import damage
+from tests.journeys.test_browser import CHROMIUM
 from tests.support import COURSE, master_of
 
 pytestmark = pytest.mark.xdist_group("feedback term")
@@ -137,6 +139,10 @@ def test_a_late_page_opens_with_the_mark_that_counts_and_what_to_revise(root, fe
     assert "in_practice" in words(root, section="others")
     assert re.findall(r"try_another\((\d+)\)", page) == ["1", "3"]
     assert "revising" not in words(root, "bo")
+    assert re.search(
+        rf"10 times.* in the lesson. Your value: {10 * RIGHT_SUM} ", words(root, section="q1")
+    )
+    assert revise.count("in the lesson") == 3
 
     assert STEPS in page
     assert MASTERS_CODE not in page
@@ -163,6 +169,7 @@ def test_early_feedback_says_what_is_right_and_gives_nothing_away(root, feedback
         assert shown in page
     for secret in (" of 25", "10 times", STEPS, MASTERS_CODE, "Quote $3", "Late penalty", " lost"):
         assert secret not in page
+    assert not re.search(rf"\b{RIGHT_SUM}\b", page)
     assert not re.search(r"\d / \d", words(root, section="q1"))
     assert [(each.mark, each.answers) for each in history(root)] == [(None, Answers.NONE)]
     assert b"Early feedback" in packed(root)["ada_1_2_hw.ipynb"]
@@ -294,3 +301,37 @@ def test_other_uploads_are_answered_in_kind(name, start):
     pages = {"a.html": "<section><p>1 &lt; $2</p></section>"}
     assert as_upload(name, lambda _: pages).startswith(start)
     assert as_upload("a.pages", lambda _: pages) is None
+
+
+@pytest.mark.sweep
+def test_a_unit_whose_name_is_a_pattern(course):
+    unit = "lab [2]"
+    shutil.copytree(course / "source" / UNIT, course / "source" / unit)
+    workbook(course, "release", unit)
+    folder = hand_in(course, "ada", solved("ada"), unit=unit).parent
+    Receipt("moodle", "ada", return_prefix="Ada_1_assignsubmission_file/").save(folder)
+    workbook(course, "grade")
+    workbook(course, "feedback", unit, "--student", "ada")
+    workbook(course, "feedback", unit)
+    assert [path.name for path in course.glob("exports/*")] == [f"{unit}-moodle-feedback.zip"]
+    assert "23 of 25" in (course / "feedback/ada" / unit / f"{UNIT}.html").read_text()
+
+
+@pytest.mark.sweep
+def test_nothing_is_cut_off_on_a_phone_or_on_paper(root, feedback):
+    long_lines = f"print('{'word ' * 80}')\nprint(*range(100), sep='\\n')\nbooks_to_order = 1"
+    resubmit(root, solved("ada", next_order_answer=long_lines))
+    mark_by_hand(
+        root, "ada", 1, comment=f"{'a' * 120} $$" + r" \qquad ".join(["x + y = z"] * 8) + "$$"
+    )
+    feedback(AFTER)
+    cut_off = """[document.documentElement, ...document.querySelectorAll('body *')].filter(each =>
+        each.clientWidth && !each.closest('math *') && (each.scrollWidth > each.clientWidth + 1
+        || each.tagName == 'PRE' && each.scrollHeight > each.clientHeight)).map(e => e.tagName)"""
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.goto(page_path(root, "ada").as_uri())
+        for media, width in (("screen", 375), ("print", 700)):
+            page.emulate_media(media=media)
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate(cut_off) == []

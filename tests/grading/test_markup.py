@@ -52,3 +52,8 @@ def test_aligned_equations_become_rows(typed):
 def test_a_binomial_has_no_bar_and_a_cancelled_term_is_struck_out():
     assert '<mfrac linethickness="0">' in as_html(r"$\binom{n}{2}$")
     assert '<menclose notation="updiagonalstrike">' in as_html(r"$\cancel{x}$")
+
+
+def test_formulas_on_one_line_can_wrap_but_no_group_is_cut():
+    assert as_html(r"$$a = 1, \qquad b = 2$$").count("<math") == 2
+    assert as_html(r"$$\left( a \qquad b \right)$$").count("<math") == 1

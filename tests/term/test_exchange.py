@@ -7,7 +7,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
 
 from grader.course.course import Course
-from tests.courses import UNIT, program, workbook
+from tests.courses import UNIT, configure, program, workbook
 from tests.term.files import CLASS, NOTEBOOK, collect, enrol, kept, pages_in, rows_in, work
 
 
@@ -66,6 +66,32 @@ def test_both_routes_in_one_class(course):
     said = workbook(course, "accept", "04", "edeux")
     assert "Accepted: the notebook has the student id “sone”" in said
     assert f"edeux's mark for {UNIT} is final" in said
+
+
+def test_a_renamed_notebook_gets_its_page_and_a_stale_page_is_not_sent(course):
+    exchange(course, "ReleaseAssignment")
+    for student in ("ada", "bo"):
+        folder = exchange(course, "FetchAssignment", student)
+        (folder / NOTEBOOK).unlink()
+        (folder / "my work.ipynb").write_bytes(work(student))
+        exchange(course, "Submit", student)
+    workbook(course, "collect", "04")
+    workbook(course, "grade")
+    workbook(course, "feedback", "--hold")
+    (course / "submitted/bo" / UNIT / "more.py").write_text("")
+    assert "`workbook grade`" in workbook(
+        course, "feedback", "--student", "bo", "--exchange", fails=True
+    )
+    assert "exchange to 1 student." in workbook(course, "feedback", "--exchange")
+    sent = list(course.glob("exchange/*/feedback/*"))
+    assert [path.stat().st_mode & 0o777 for path in sent] == [0o644] * 2
+    pages = sorted(exchange(course, "FetchFeedback", "ada").glob("feedback/*/*.html"))
+    lesson, page = (path.read_text() for path in pages)
+    assert 'href="my%20work.html"' in lesson
+    assert "23 of 25" in page
+
+    configure(course, f"c.Exchange.root = {str(course / 'nowhere')!r}")
+    assert "the exchange refuses them" in workbook(course, "feedback", "--exchange", fails=True)
 
 
 def _report(course):

@@ -1,4 +1,4 @@
-"""What the mark scheme would give away: worked steps, and the verdicts on choices."""
+"""Worked steps on one student's numbers, as far as that student may see them."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -7,7 +7,6 @@ from grader.gradebook.given import Answers
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell
 from grader.scheme.answers import Answer
-from grader.scheme.choices import Choice
 from grader.scheme.part import Part
 from grader.scheme.question import walk
 
@@ -56,15 +55,3 @@ def varying_parts(master: Master) -> set[Part]:
                     results[part].add(repr(part.expected(sheet)))
     same = {part.name for part, seen in results.items() if len(seen) == 1}
     return {part for part in results if not same & {part.name, *part.inputs}}
-
-
-@lru_cache(maxsize=32)
-def choice_names(master: Master) -> set[str]:
-    """Answers picked from a few options. To call one wrong is nearly to give the right one."""
-    return {
-        part.name
-        for question, sheet in walk(master.questions)
-        for part in question.parts
-        if isinstance(part, Choice)
-        or (isinstance(part, Answer) and isinstance(part.expected(sheet), str | bool))
-    }
