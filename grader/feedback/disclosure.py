@@ -8,9 +8,11 @@ from grader.course import deadlines
 from grader.course.course import Course
 from grader.course.feedback import Feedback
 from grader.course.layout import SUBMITTED
+from grader.feedback.worked import has_steps
 from grader.gradebook.database import schedule_of
 from grader.gradebook.given import Answers, Given, content_of, given_in
 from grader.gradebook.standing import Standing
+from grader.notebooks.master import load_masters
 from grader.wording import some_of
 
 
@@ -106,4 +108,7 @@ class Policy:
             allowed = Answers.NONE
         else:
             allowed = Answers.VARYING_STEPS if self._is_due or self._solutions else Answers.NONE
+        masters = load_masters(self._course, self._unit)
+        if not any(has_steps(master, allowed) for master in masters):
+            allowed = Answers.NONE
         return max([allowed, *(each.answers for each in history)])

@@ -19,7 +19,7 @@ def worked_steps(master: Master, student_id: str, answers: Answers) -> dict[Cell
     if not answers:
         return {}
     cells = {cell.question: cell for cell in master.cells if cell.question}
-    shown = varying_parts(master) if answers is Answers.VARYING_STEPS else personal_parts(master)
+    shown = _parts(master, answers)
     worked = {}
     for question, sheet in walk(cells, student_id):
         cell = cells[question]
@@ -31,6 +31,15 @@ def worked_steps(master: Master, student_id: str, answers: Answers) -> dict[Cell
             steps = [part.worked(sheet) for part in question.parts if part in shown]
         worked[cell] = list(filter(None, steps))
     return worked
+
+
+def has_steps(master: Master, answers: Answers) -> bool:
+    """Whether there is anything to show. An ordinary nbgrader assignment has nothing."""
+    return bool(master.questions if answers is Answers.SOLUTIONS else _parts(master, answers))
+
+
+def _parts(master: Master, answers: Answers) -> set[Part]:
+    return varying_parts(master) if answers is Answers.VARYING_STEPS else personal_parts(master)
 
 
 @lru_cache(maxsize=32)

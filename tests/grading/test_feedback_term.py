@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from grader.course.course import Course
 from grader.course.receipt import Receipt, set_time
 from grader.feedback.uploads import as_upload
-from grader.feedback.worked import varying_parts, worked_steps
+from grader.feedback.worked import has_steps, varying_parts, worked_steps
 from grader.gradebook.database import connect
 from grader.gradebook.given import Answers, follows_answers, given_in
 from grader.gradebook.hand_marks import HandMark, QuestionKey, grade_rows, write_marks
@@ -237,6 +237,7 @@ def test_work_after_worked_steps_is_noticed_and_a_classmates_id_gets_no_steps(ro
     feedback(AFTER)
     assert is_suspect()
     assert "Worked" not in words(root)
+    assert "given worked answers" in str(standings_in(root)["ada"].reasons)
 
 
 def test_a_step_that_is_the_same_for_everyone_waits_for_the_whole_class(tmp_path):
@@ -251,6 +252,14 @@ def test_a_step_that_is_the_same_for_everyone_waits_for_the_whole_class(tmp_path
     for answers, is_shown in ((Answers.VARYING_STEPS, False), (Answers.PERSONAL_STEPS, True)):
         assert ("sum_x = 5" in str(worked_steps(master, "ada", answers).values())) == is_shown
     assert "sum_x" in {part.name for part in varying_parts(master_of(UNIT))}
+
+
+def test_a_unit_with_no_personal_numbers_has_no_steps_to_give(tmp_path):
+    notebook = nbformat.read(COURSE.master_files(UNIT)[0], 4)
+    del notebook.cells[: damage.find(notebook, "fit_line_answer")]
+    nbformat.write(notebook, tmp_path / "master.ipynb")
+    master = Master(tmp_path / "master.ipynb", COURSE.config)
+    assert [has_steps(master, each) for each in Answers] == [False, False, False, True]
 
 
 def test_a_page_that_is_out_of_date_is_kept_and_never_packed(root, feedback):
