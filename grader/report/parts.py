@@ -4,14 +4,12 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from grader.gradebook.hand_marks import short_digest
 from grader.notebooks.summary import Advice, PartSummary
 from grader.results import Verdict
 from lessonkit.display import brief
 
 RIGHT = ("right", "follows")
 NUMBER = re.compile(r"(?<![\w`])[-−]?\d+(\.\d+)?(e[-+]?\d+)?")
-LIKELY_MISTAKE = re.compile(r"^.*?Likely mistake: ", re.S)
 # One other student may share a wrong value by chance.
 MIN_SHARING_A_VALUE = 3
 
@@ -25,10 +23,6 @@ class WrongAnswers:
     advice: Advice
     is_blank: bool = False
     verdicts: dict[str, Verdict] = field(default_factory=dict)
-
-    @property
-    def id(self) -> str:
-        return short_digest(self.label)
 
 
 @dataclass
@@ -61,35 +55,33 @@ def part_reports(parts: list[PartSummary], verdicts: dict[str, list[Verdict]]) -
 
 
 def _groups(verdicts: dict[str, Verdict], listed: dict[str, Advice]) -> list[WrongAnswers]:
-    """By the mistake; failing that by a value that several gave; failing that by the reason."""
+    """By the mistake; else by a value that several gave; else by the slip, or the reason."""
     wrong = {student: each for student, each in verdicts.items() if each.outcome not in RIGHT}
     values = Counter(brief(v.value) for v in wrong.values() if not v.mistake)
-    by_label: dict[str, dict[str, Verdict]] = defaultdict(dict)
+    by_cause: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
     for student, verdict in wrong.items():
         if verdict.mistake:
-            label = verdict.mistake
+            cause = "mistake", verdict.mistake
         elif verdict.value is not None and values[brief(verdict.value)] >= MIN_SHARING_A_VALUE:
-            label = f"answered `{brief(verdict.value)}`"
+            cause = "value", f"answered `{brief(verdict.value)}`"
+        elif verdict.slip:
+            cause = "slip", verdict.slip
         else:
-            label = NUMBER.sub("…", verdict.reason)
-        by_label[label][student] = verdict
-    groups = []
-    for label, members in by_label.items():
-        first = next(iter(members.values()))
-        reasons = Counter(each.reason for each in members.values())
-        said = reasons.most_common(1)[0][0]
-        advice = listed.get(first.mistake) or Advice(_advice(said, first), _section(first))
-        is_blank = all(each.outcome == "blank" for each in members.values())
-        if not first.mistake and not label.startswith("answered"):
-            label, advice = said if len(reasons) == 1 else label, Advice("", "")
-        groups.append(WrongAnswers(label, bool(first.mistake), advice, is_blank, members))
+            cause = "reason", NUMBER.sub("…", verdict.reason)
+        by_cause[cause][student] = verdict
+    groups = [_group(*cause, members, listed) for cause, members in by_cause.items()]
     return sorted(groups, key=lambda group: (group.is_blank, -len(group.verdicts), group.label))
 
 
-def _advice(reason: str, verdict: Verdict) -> str:
-    """What the students were told, less the name of the mistake."""
-    return LIKELY_MISTAKE.sub("", reason).removeprefix(f"{verdict.mistake}. ")
-
-
-def _section(verdict: Verdict) -> str:
-    return getattr(verdict, "section", "")
+def _group(
+    kind: str, label: str, members: dict[str, Verdict], listed: dict[str, Advice]
+) -> WrongAnswers:
+    first = next(iter(members.values()))
+    reasons = Counter(each.reason for each in members.values())
+    said = reasons.most_common(1)[0][0]
+    advice = Advice(said if len(reasons) == 1 else f"For example, {said}", first.section)
+    if kind == "reason":
+        label, advice = said if len(reasons) == 1 else label, Advice("", "")
+    is_named = kind == "mistake" or all(each.slip for each in members.values())
+    is_blank = all(each.outcome == "blank" for each in members.values())
+    return WrongAnswers(label, is_named, listed.get(first.mistake, advice), is_blank, members)
