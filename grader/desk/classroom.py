@@ -11,7 +11,7 @@ from grader.gradebook import queue
 from grader.gradebook.people import People
 from grader.gradebook.tables import SUBMISSIONS
 from grader.lms import LMS_NAMES
-from grader.operations.credit import credit_group, drop_overrides
+from grader.operations.credit import credit_group, drop_overrides, note_checked
 from grader.operations.hand_marking import questions_to_mark
 from grader.report.answers import QuestionAnswers
 from grader.report.term import TermReport
@@ -135,6 +135,8 @@ class QuestionPage(ClassPage):
         if holder := self.field("release"):
             marking.release(holder)
             return self.back()
+        if self.field("sound"):
+            return self.back(done=note_checked(marking, name))
         if self.field("automatic"):
             return self.back(done=drop_overrides(marking, name))
         typed = map(self.field, ("seen", "points", "comment"))

@@ -86,11 +86,14 @@ def serve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     async def run(desk: Desk) -> None:
-        with desk.opened() as (current, database):
+        with desk.opened() as (_, database):
             link = desk.access.link(instructor(database, new_link))
-            desk.units.descriptions(current, current.units())
         HTTPServer(application(desk), max_body_size=MAX_UPLOAD_BYTES).add_sockets(sockets)
         ready(link)
+        with suppress(WorkbookError):  # The page that needs the units shows what is wrong.
+            await asyncio.to_thread(
+                desk.units.descriptions, course, course.collected(course.units())
+            )
         await asyncio.Event().wait()
 
     access = Access(course_secret(course), url)

@@ -24,7 +24,7 @@ class MarkEdit(msgspec.Struct):
 
 
 class Edit(msgspec.Struct, omit_defaults=True):
-    """It is of marks, of a rubric, or the work of a command."""
+    """What it takes to undo a change. Only one of these is set."""
 
     marks: list[MarkEdit] = []
     rubrics: tuple[list[RubricItem], list[RubricItem]] | None = None
@@ -32,6 +32,8 @@ class Edit(msgspec.Struct, omit_defaults=True):
     inverse: list[list[str]] = []
     # The student whose flag was cleared.
     unflagged: str = ""
+    # A person has checked a question that the marks made look faulty.
+    checked: bool = False
 
 
 @dataclass
@@ -75,6 +77,15 @@ def history(
 def history_entry(database: Connection, change: int) -> HistoryEntry | None:
     row = database.execute(select(CHANGES).where(CHANGES.c.id == change)).first()
     return _entry(row) if row else None
+
+
+def checked_questions(database: Connection, unit: str) -> set[tuple[str, str]]:
+    query = select(CHANGES.c.notebook, CHANGES.c.cell).where(
+        CHANGES.c.unit == unit,
+        ~CHANGES.c.undone,
+        CHANGES.c.edit == msgspec.json.encode(Edit(checked=True)).decode(),
+    )
+    return {(row.notebook, row.cell) for row in database.execute(query)}
 
 
 def _entry(row: Any) -> HistoryEntry:

@@ -12,7 +12,6 @@ from grader.scheme.sheet import ID_NAME
 
 HINTS = re.compile(r"<details>.*</details>", re.S)
 CITATION = re.compile(r"\b(?:questions?|Q) ?(\d+(?:(?:, | and | or | to |–)\d+)*)", re.I)
-MAX_CITED = 4
 
 
 class Advice(Struct):
@@ -40,7 +39,7 @@ class QuestionSummary(Struct):
     parts: list[PartSummary]
     # The grade id of the cell that holds a marker's comment; empty if there is none.
     comment_cell: str
-    # The ids of the cells from its prompt to its last answer.
+    # The ids of its cells from the prompt on, and of the set-up cells since the last question.
     cell_ids: list[str]
     # The grade ids of the earlier questions that it rests on.
     cited: list[str]
@@ -127,26 +126,22 @@ def _title(master: Master, cell: Cell) -> str:
 
 
 def _extent(cells: list[Cell], cell: Cell) -> list[Cell]:
-    """A task has no answer cell, so all that follows it, up to the next heading, is its answer."""
-    place = cells.index(cell)
-    if cell.role is Role.TASK:
-        ends = (
-            index
-            for index, later in enumerate(cells)
-            if index > place and (later.role is Role.TASK or later.title != cell.title)
-        )
-        return cells[place : next(ends, None)]
+    place = end = cells.index(cell)
+    # A task has no answer cell, so all that follows it, up to the next heading, is its answer.
+    for later in cells[place + 1 :] if cell.role is Role.TASK else ():
+        if later.role is Role.TASK or later.title != cell.title:
+            break
+        end += 1
     first = (cell.answers or [cell])[0]
-    start = cells.index(first)
-    # A cell that a student adds between the prompt and the answer cell belongs to the answer.
-    if first.prompt:
-        start = cells.index(first.prompt)
-    within = cells[start : place + 1]
-    return [each for each in within if each in cell.answers or _use(each) != "student"]
+    start = cells.index(first.prompt or first)
+    previous = max((i for i in range(start) if cells[i].points is not None), default=-1)
+    setup = [each for each in cells[previous + 1 : start] if each.role is Role.SETUP]
+    own = [each for each in cells[start:place] if each in cell.answers or _use(each) != "student"]
+    return [*setup, *own, *cells[place : end + 1]]
 
 
 def _cited(master: Master, cell: Cell, text: str) -> list[str]:
-    """Those that it names by number or by a variable; failing that, the one before it."""
+    """Those that it names by number or by a variable; failing that, all before it."""
     numbers: set[int] = set()
     for listed in CITATION.findall(text):
         numbers.update(map(int, re.findall(r"\d+", listed)))
@@ -160,6 +155,4 @@ def _cited(master: Master, cell: Cell, text: str) -> list[str]:
         named = other.question and names & set(other.question.names)
         return bool(named or (number and int(number[1]) in numbers))
 
-    return [each.grade_id for each in (list(filter(is_cited, earlier)) or earlier[-1:])][
-        -MAX_CITED:
-    ]
+    return [each.grade_id for each in list(filter(is_cited, earlier)) or earlier]

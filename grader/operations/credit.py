@@ -1,9 +1,8 @@
-"""Overriding automatic marks, a group of answers at a time."""
-
-from msgspec.structs import replace
+"""Reviewing automatic marks, a group of answers at a time."""
 
 from grader.errors import WorkbookError
 from grader.gradebook.hand_marks import HandMark
+from grader.gradebook.history import Edit, record
 from grader.gradebook.marking_tables import writing
 from grader.gradebook.queue import result_of
 from grader.operations.hand_marking import Conflict, Marking, read_comment, read_points
@@ -61,7 +60,7 @@ def drop_overrides(marking: Marking, marker: str) -> int:
     """Let the automatic mark stand wherever an override has gone back to the marker."""
     with writing(marking.database):
         changes = [
-            (row, replace(HandMark(), comment=row.mark.comment))
+            (row, HandMark(comment=row.mark.comment))
             for row in marking.rows()
             if row.mark.waits and row.automatic is not None and not marking.question.by_hand
         ]
@@ -69,3 +68,10 @@ def drop_overrides(marking: Marking, marker: str) -> int:
             raise WorkbookError("No override of this question waits for a marker.")
         summary = f"Gave the automatic mark to {counted(len(changes), 'student')}"
         return marking.apply(marker, summary, changes)
+
+
+def note_checked(marking: Marking, marker: str) -> int:
+    """The question is no longer called faulty."""
+    with writing(marking.database):
+        summary = f"Checked {marking.question.short_title}, which looked faulty"
+        return record(marking.database, marking.key, marker, summary, Edit(checked=True))

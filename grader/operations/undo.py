@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from grader.errors import WorkbookError
 from grader.gradebook.hand_marks import GradeRow, HandMark
-from grader.gradebook.history import HistoryEntry, MarkEdit, history_entry, set_undone
+from grader.gradebook.history import Edit, HistoryEntry, MarkEdit, history_entry, record, set_undone
 from grader.gradebook.marking_tables import writing
 from grader.gradebook.rubric import score_by
 from grader.operations.hand_marking import Marking
@@ -18,6 +18,8 @@ def undo(marking: Marking, marker: str, change: int) -> int:
         if not entry or not entry.can_be_undone:
             raise WorkbookError("That change has been undone already.")
         set_undone(marking.database, change)
+        if entry.edit.checked:
+            return record(marking.database, marking.key, marker, f"Undid change {change}", Edit())
         if not entry.edit.rubrics:
             return _undo_marks(marking, marker, entry)
         before, after = entry.edit.rubrics

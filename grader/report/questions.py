@@ -21,6 +21,7 @@ class QuestionReport:
     summary: QuestionSummary
     # Those who have a mark, or the start of one, for the unit.
     marked: list[Standing]
+    is_checked: bool = False
 
     @cached_property
     def scores(self) -> dict[str, float]:
@@ -79,7 +80,7 @@ class QuestionReport:
                     results = (m for marks in each.result.marks.values() for m in marks.values())
                     strength[each.student] = sum(m.score or 0 for m in results if m is not mark)
         parts = part_reports(self.summary.parts, verdicts)
-        for part in parts:
+        for part in () if self.is_checked else parts:
             part.warning = fault_in(part, strength)
         return parts
 

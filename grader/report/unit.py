@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from grader.course.course import Course
 from grader.course.deadlines import now
 from grader.gradebook.database import schedule_of
+from grader.gradebook.history import checked_questions
 from grader.gradebook.standing import Standing, Status, standings
 from grader.notebooks.summary import UnitSummary
 from grader.report.copying import NumberMatch
@@ -28,7 +29,10 @@ class UnitReport:
         self.due = schedule_of(database, self.name).due
         self.number_matches: list[NumberMatch] = []
         self.marked = [each for each in self.standings.values() if each.so_far is not None]
-        self.questions = [QuestionReport(each, self.marked) for each in summary.questions]
+        checked = checked_questions(database, self.name)
+        self.questions = [
+            QuestionReport(q, self.marked, q.key in checked) for q in summary.questions
+        ]
 
     @cached_property
     def shares(self) -> dict[str, float]:

@@ -87,6 +87,13 @@ class Work:
         questions = [*(each.question for each in self.figures(question)), question]
         return self._cells("setup", [cell for each in questions for cell in each.cell_ids])
 
+    def plots(self, question: QuestionSummary) -> list[str]:
+        """All that their code drew outside this answer, starting with those that it rests on."""
+        cited = [cell for each in self.figures(question) for cell in each.cells]
+        drawn = (p for cell in [*cited, *self.everything()] if cell.is_code for p in cell.pictures)
+        own = {picture for cell in self.answer(question) for picture in cell.pictures}
+        return [picture for picture in dict.fromkeys(drawn) if picture not in own]
+
     def text(self, question: QuestionSummary) -> str:
         return "\n\n".join(cell.source for cell in self.answer(question) if cell.source)
 
@@ -98,12 +105,12 @@ class Work:
             (_lines(c.source) if c.is_code else c.source.split(), c.outputs, c.pictures)
             for c in self.answer(question)
         ]
+        given = [cell.outputs for cell in self._cells("setup", question.cell_ids)]
         # The same figure can be right for one student's numbers and wrong for another's.
-        quotes_figures = re.search(r"\d", self.text(question))
-        own = [(v.outcome, v.value) for f in self.figures(question) for v in f.verdicts]
-        numbers = [cell.outputs for cell in self.numbers(question)]
-        verdicts = self.result(question).verdicts
-        return short_digest(question.key, answer, verdicts, quotes_figures and (own, numbers))
+        if re.search(r"\d", self.text(question)):
+            given += [cell.outputs for cell in self.numbers(question)]
+            given += [[repr((v.outcome, v.value)) for v in f.verdicts] for f in self.figures(question)]
+        return short_digest(question.key, answer, given, self.result(question).verdicts)
 
     def _cells(self, wanted: str, places: list[str]) -> list[WorkCell]:
         return [
