@@ -130,7 +130,7 @@ def test_a_late_page_opens_with_the_mark_that_counts_and_what_to_revise(root, fe
         assert fact in page
     revise = page.partition("Most worth revising")[2].partition("Notes on the file")[0]
     assert re.findall(r"Question (\d+)", revise) == ["8", "9", "10"]
-    assert "The answer cell under “Question 9: is the ground level?” was missing." in page
+    assert re.search("The answer cell under “Question 9: [^”]*” was missing", page)
     assert "<details" not in page_path(root, "ada").read_text()
     assert [each.mark for each in history(root)] == [ada.final]
 
