@@ -1,11 +1,12 @@
 """Which marks have left the course, in which files, and whether those files are still right."""
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, Float, select
+from sqlalchemy import Column, Connection, Float, Row, select
 
 from grader.course.course import Course
 from grader.course.layout import EXPORTS
@@ -18,6 +19,9 @@ EXPORTED = _table("workbook_exported", "file unit student", Column("mark", Float
 RETURNED = _table("workbook_returned", "unit student", Column("mark", Float, nullable=False))
 # No LMS imports a file whose name ends so.
 STALE_SUFFIX = ".out-of-date"
+OUR_NAMES = re.compile(
+    r"grades\.csv|.+-(canvas|moodle|blackboard|brightspace)(\.csv|-feedback\.zip)"
+)
 
 Marks = Mapping[str, float | None]
 
@@ -34,6 +38,8 @@ def record(
     Where the file leaves out some final marks, `sent` has the students whom it holds.
     """
     database.execute(EXPORTED.delete().filter_by(file=path.name))
+    # This row is the record of a file that holds no mark.
+    database.execute(EXPORTED.insert().values(file=path.name, unit="", student=""))
     for unit, by_student in marks.items():
         rows = [{"student": student, "mark": mark} for student, mark in by_student.items()]
         if rows:
@@ -60,9 +66,9 @@ def returned(database: Connection, unit: str) -> dict[str, float]:
 
 def stale_exports(course: Course, database: Connection) -> list[Path]:
     """The files in exports/ that do not hold today's marks, renamed or not. It writes nothing."""
-    held = defaultdict(list)
+    held: dict[Path, list[Row]] = defaultdict(list)
     for row in database.execute(select(EXPORTED)):
-        held[course.root / EXPORTS / row.file].append(row)
+        held[course.root / EXPORTS / row.file] += [row] if row.student else []
 
     @cache
     def finals(unit: str) -> Marks:
@@ -73,7 +79,13 @@ def stale_exports(course: Course, database: Connection) -> list[Path]:
         for path, rows in held.items()
         if path.exists() and any(finals(row.unit).get(row.student) != row.mark for row in rows)
     ]
-    return sorted([*stale, *(course.root / EXPORTS).glob(f"*{STALE_SUFFIX}")])
+    # Nothing says that a file with no record is right.
+    unknown = [
+        path
+        for path in (course.root / EXPORTS).glob("*")
+        if path.suffix == STALE_SUFFIX or (OUR_NAMES.fullmatch(path.name) and path not in held)
+    ]
+    return sorted([*stale, *unknown])
 
 
 def mark_stale_exports(course: Course, database: Connection) -> Iterator[str]:

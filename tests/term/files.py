@@ -5,7 +5,9 @@ import io
 import json
 import zipfile
 
+from grader.course.receipt import receipt_in
 from tests.courses import UNIT, WRITTEN, solved, workbook
+from tests.support import master_of
 
 NOTEBOOK = f"{UNIT}.ipynb"
 CLASS = "id,name\nsone,Student One\nedeux,Étudiante Deux\n"
@@ -21,11 +23,18 @@ def work(student, **answers):
     return json.dumps(notebook).encode()
 
 
-def zipped(files):
+def other_work(unit="05_loocv_bookstore"):
+    """Another unit's notebook."""
+    return json.dumps(master_of(unit).filled_in({})).encode()
+
+
+def zipped(files, day=None):
+    """With `day`, the files are dated on that day of March 2027. Otherwise they have no date."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
-            archive.writestr(name, data)
+            date = (2027, 3, day, 12, 0, 0) if day else (1980, 1, 1, 0, 0, 0)
+            archive.writestr(zipfile.ZipInfo(name, date), data, zipfile.ZIP_DEFLATED)
     return content.getvalue()
 
 
@@ -35,9 +44,9 @@ def enrol(course, text=CLASS, *options, encoding="utf-8", fails=False):
     return workbook(course, "roster", path, *options, fails=fails)
 
 
-def collect(course, files, fails=False):
+def collect(course, files, fails=False, day=None):
     path = course.parent / "download.zip"
-    path.write_bytes(zipped(files))
+    path.write_bytes(zipped(files, day))
     return workbook(course, "collect", "04", path, fails=fails)
 
 
@@ -59,6 +68,21 @@ def stored(folder):
 
 def submitted(course, student):
     return stored(course / "submitted" / student / UNIT)
+
+
+def receipt(course, student):
+    return receipt_in(course / "submitted" / student / UNIT)
+
+
+def upload(course, lms):
+    return rows_in(course / "exports" / f"{UNIT}-{lms}.csv")
+
+
+def canvas_roster(*rows):
+    """Each row is a name, Canvas's id, a login and a grade out of 25."""
+    lines = [f'"{name}",{number},,{login},A,{grade}\n' for name, number, login, grade in rows]
+    header = f"Student,ID,SIS User ID,SIS Login ID,Section,{UNIT} (7001)\n"
+    return "".join([header, "    Points Possible,,,,,25\n", *lines])
 
 
 def kept(course, stage):

@@ -1,9 +1,11 @@
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo, available_timezones
 
 import pytest
 
 from grader.course.course import Course
 from grader.course.deadlines import Deadlines
+from grader.course.receipt import parse_timestamp
 from grader.course.times import typed_time
 from grader.errors import WorkbookError
 from grader.gradebook.database import open_gradebook
@@ -29,6 +31,51 @@ def test_days_are_counted_on_the_courses_clock(due, handed_in, days):
     assert NEW_YORK.days_late(typed_time(handed_in, NEW_YORK), typed_time(due, NEW_YORK)) == days
 
 
+@pytest.mark.parametrize(
+    ("zone", "text", "utc"),
+    [
+        ("Asia/Kolkata", "2027-03-01 17:00 IST", "2027-03-01 11:30"),
+        ("Europe/Dublin", "1 July 2027 5pm (ist)", "2027-07-01 16:00"),
+        ("Asia/Shanghai", "2027-03-01 17:00 CST", "2027-03-01 09:00"),
+        ("America/Chicago", "2027-03-01 17:00 CST", "2027-03-01 23:00"),
+        ("America/New_York", "2027-07-01 17:00 EST", "2027-07-01 21:00"),
+        ("America/New_York", "2027-11-07 01:30 EDT", "2027-11-07 05:30"),
+        ("America/New_York", "2027-11-07 01:30 EST", "2027-11-07 06:30"),
+        ("Asia/Kolkata", "2027-03-01 17:00 JST", "2027-03-01 08:00"),
+        ("Asia/Kolkata", "2027-03-01 17:00 UTC", "2027-03-01 17:00"),
+        ("Asia/Kolkata", "2027-03-01T17:00Z", "2027-03-01 17:00"),
+        ("Asia/Kolkata", "2027-03-01 17:00 UTC+2", "2027-03-01 15:00"),
+        ("Asia/Kolkata", "lundi 2027-03-01 17:00", "2027-03-01 11:30"),
+    ],
+)
+def test_a_zone_has_one_meaning(zone, text, utc):
+    assert typed_time(text, Deadlines(time_zone=zone)) == datetime.fromisoformat(utc)
+
+
+def test_every_printed_date_reads_back_as_the_same_instant():
+    # The last two are in the hours that Europe and North America repeat.
+    instants = ["2027-01-02 03:04:59", "2027-07-01 12:00", "2027-10-31 01:30", "2027-11-07 06:30"]
+    for zone in sorted(available_timezones() - {"Factory"}):
+        policy = Deadlines(time_zone=zone)
+        for instant in map(datetime.fromisoformat, instants):
+            assert typed_time(policy.show(instant), policy) == instant, zone
+
+
+def test_a_timestamp_is_never_read_in_the_wrong_zone():
+    text = "2027-03-01 17:00:00.000000 IST"
+    assert parse_timestamp(text) is None
+    assert parse_timestamp(text, ZoneInfo("Asia/Kolkata")) == datetime(2027, 3, 1, 11, 30)
+
+
+def test_showing_the_dates_writes_nothing(course):
+    workbook(course, "due", "04", "2027-03-01")
+    before = (course / "gradebook.db").read_bytes()
+    (course / ".grading.lock").unlink(missing_ok=True)
+    assert "Mon 2027-03-01 23:59:59 UTC" in workbook(course, "due")
+    assert (course / "gradebook.db").read_bytes() == before
+    assert not (course / ".grading.lock").exists()
+
+
 def test_an_absurd_time_does_not_overflow():
     due = datetime(2027, 3, 1)
     assert NEW_YORK.days_late(datetime.min, due) == 0
@@ -52,6 +99,11 @@ def test_a_date_may_be_spelt_in_any_clear_way(text):
     [
         ("01/02/2027", "could be 2 January or 1 February"),
         ("2027-13-01", "not a full date"),
+        ("1.2.27 17:00", "could be 2 January or 1 February"),
+        ("1 March 2027 midnight", "the start or the end"),
+        ("2027-03-01 17:00 IST", "IST does not name one time zone"),
+        ("2027-03-01 17:00 CST", "CST does not name one time zone"),
+        ("2027-07-01 17:00 PT", "PT does not name one time zone"),
         ("1 March", "not a full date"),
         ("2027-03-14 02:30", "clocks change"),
         ("2027-11-07 01:30", "clocks change"),

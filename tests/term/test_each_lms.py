@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from tests.courses import UNIT, WRITTEN, configure, mark_by_hand, workbook
-from tests.term.files import NOTEBOOK, collect, enrol, kept, pages_in, rows_in, submitted, work
+from tests.term.files import NOTEBOOK, collect, enrol, kept, pages_in, submitted, upload, work
 
 PAGE = f"{UNIT}.html"
 DRAFT, STRANGERS = b"an earlier draft", b"a stranger's work"
@@ -17,10 +17,6 @@ def course(course, monkeypatch):
     configure(course, 'c.Deadlines.time_zone = "America/New_York"')
     workbook(course, "due", "04", "2027-03-01 13:00")
     return course
-
-
-def upload(course, lms):
-    return rows_in(course / "exports" / f"{UNIT}-{lms}.csv")
 
 
 def test_canvas(course):
