@@ -17,7 +17,9 @@ from grader.collect.journal import Change, Journal
 from grader.collect.matching import Owner, owners
 from grader.collect.recognise import is_notebook_name, typed_ids
 from grader.collect.store import StoreAction, SubmissionStore
+from grader.collect.untimed import check_untimed
 from grader.course.course import Course
+from grader.course.deadlines import now
 from grader.course.receipt import Receipt
 from grader.errors import WorkbookError
 from grader.gradebook.database import schedule_of
@@ -31,7 +33,10 @@ MAX_SAMPLE = 25
 
 
 class Collection:
-    def __init__(self, course: Course, database: Connection, unit: str, source: str) -> None:
+    def __init__(
+        self, course: Course, database: Connection, unit: str, source: str, on_time: bool
+    ) -> None:
+        """With `on_time`, the instructor vouches for work that has no time."""
         self._course, self._database, self._unit, self._source = course, database, unit, source
         self.people = People(course, database)
         self._journal = Journal(course, unit, source)
@@ -41,7 +46,7 @@ class Collection:
         self._outcomes: dict[str, list[StoreAction]] = defaultdict(list)
         self._routes: set[str] = set()
         self._remarks: list[str] = []
-        self._untimed: set[str] = set()
+        self._on_time = on_time
         self._unmatched = self._strangers = self._refused = 0
 
     def refuse_if_foreign(self, attempts: list[Attempt]) -> None:
@@ -87,7 +92,7 @@ class Collection:
     def take(self, assigned: Iterable[tuple[Attempt, Owner]]) -> None:
         for attempt, owner in assigned:
             receipt = attempt.receipt
-            self._routes.add(receipt.route)
+            self._arrives(receipt)
             try:
                 files = self._unpacker.files(attempt)
             except (Refused, OSError) as problem:
@@ -114,7 +119,7 @@ class Collection:
         student = self.people.one(any_id)
         filing = filing_for(self._course, self._store, self._unpacker, self.people, student, source)
         receipt = filing.receipt
-        self._routes.add(receipt.route)
+        self._arrives(receipt)
         self._filed(student, receipt, self._store.choose(student, receipt, filing.files))
         self._remarks += [f"{student}: {note}." for note in filing.notes]
         # Somebody who has an account already is this work's partner, not its account's owner.
@@ -128,11 +133,16 @@ class Collection:
             return unpacker.files(Attempt(copy(attempt.receipt), attempt.entries))
         return {}
 
+    def _arrives(self, receipt: Receipt) -> None:
+        self._routes.add(receipt.route)
+        if receipt.route == FOLDER and not receipt.time:
+            receipt.collected = receipt.collected or now()
+
     def _filed(self, student: str, receipt: Receipt, action: StoreAction) -> None:
         self._outcomes[student].append(action)
         self._store.clear_aside(receipt)
-        if receipt.route == FOLDER and not receipt.time:
-            self._untimed.add(student)
+        if self._on_time:
+            self._store.vouch_for(student, receipt)
 
     def _link(self, student: str, receipt: Receipt) -> None:
         if receipt.lms_id and not self.people.having(receipt.route, receipt.lms_id):
@@ -167,8 +177,8 @@ class Collection:
         yield f"{self._unit} ({route}): {', '.join(counts)}."
         if earlier := sum(each.count(StoreAction.EARLIER) for each in self._outcomes.values()):
             yield f"  Kept in attempts/: {counted(earlier, 'earlier attempt')}."
-        if self._untimed and schedule_of(self._database, self._unit).due:
-            yield f"  No time is known for {counted(len(self._untimed), 'student')}, so no penalty."
+        changed = list(filter(self._journal.has_changed, self._outcomes))
+        yield from check_untimed(self._course, schedule_of(self._database, self._unit), changed)
         yield from (f"  {remark}" for remark in self._remarks)
         if self._unmatched:
             yield f"  To file one: workbook collect {self._unit} unmatched/… --student ID"

@@ -143,6 +143,14 @@ class SubmissionStore:
             receipt.save(folder)
         return receipt.flags
 
+    def vouch_for(self, student: str, receipt: Receipt) -> None:
+        """If this attempt counts and has no time, take it to have come in time."""
+        current = self.current(student)
+        if current and current.receipt.collected and current.receipt.identity == receipt.identity:
+            self._journal.save(current.folder)
+            current.receipt.collected = None
+            current.receipt.save(current.folder)
+
     def set_aside(self, receipt: Receipt, files: Files) -> Path:
         place = self._aside(receipt)
         if not place.exists():

@@ -97,7 +97,7 @@ def apply_worksheet(course: Course, database: Connection, unit: str) -> Iterator
     for student, receipt in receipts_from(course, MOODLE, unit).items():
         if not (row := rows.get(receipt.lms_id)):
             continue
-        reasons = MOODLE.objections(row, receipt)
+        reasons = MOODLE.objections(row, receipt, schedule.policy)
         if others := people.having(MOODLE.name, receipt.lms_id) - {student}:
             reasons.append(f"Moodle's worksheet says that this work is {min(others)}'s")
         if reasons != receipt.findings.get(MOODLE.name, []):

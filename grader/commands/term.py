@@ -32,8 +32,9 @@ def roster(file: Path, id_column: str | None, renamed: bool) -> None:
     "source", metavar="[ZIP or DIR]", required=False, type=click.Path(exists=True, path_type=Path)
 )
 @click.option("--student", metavar="ID", help="The file or folder is this one student's work.")
+@click.option("--on-time", is_flag=True, help="Work with no time came before the deadline.")
 @click.option("--undo", is_flag=True, help="Take back the unit's last collection.")
-def collect(unit: str, source: Path | None, student: str | None, undo: bool) -> None:
+def collect(unit: str, source: Path | None, student: str | None, on_time: bool, undo: bool) -> None:
     """Collect work from an LMS's download, or from the exchange.
 
     The latest attempt counts, and earlier ones go to attempts/. Work that fits no one student
@@ -41,11 +42,11 @@ def collect(unit: str, source: Path | None, student: str | None, undo: bool) -> 
     """
     course = current_course()
     (unit,) = course.units([unit])
-    if undo and (source or student):
+    if undo and (source or student or on_time):
         raise WorkbookError("With --undo, name only the unit.")
     from grader.operations.collect import collect, undo_collection
 
-    say(undo_collection(course, unit) if undo else collect(course, unit, source, student))
+    say(undo_collection(course, unit) if undo else collect(course, unit, source, student, on_time))
 
 
 @click.command()

@@ -29,6 +29,8 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     # Where there is no time: a number that grows with each upload, and why it may be late.
     order: int = 0
     doubt: str = ""
+    # For work that has no time and nobody's word for it: it came no later than this.
+    collected: datetime | None = None
     # When its files were last changed, by the download. It orders attempts that have no time.
     modified: datetime | None = None
     # Its time as Moodle's worksheet spelt it.

@@ -16,7 +16,11 @@ MAX_DATE_LENGTH = 80
 YEARS = range(2000, 2200)
 ADVICE = "write it like 2027-03-01 17:00"
 NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{4}|\d\d?)([-/. ]) ?(\d\d?)\2 ?\d+(?![\d:])")
-LAST_WORD = re.compile(r"(.*?)[\s(]*(?<![A-Za-z])([A-Za-z]{3,5})\)?\s*")
+WITH_ZONE = re.compile(
+    r"(.*?)[\s(]*(?:(?<![A-Za-z])(?P<name>[A-Za-z]{3,5})"
+    r"|(?<=:\d\d) ?(?P<offset>[+-][01]\d:?[0-5]\d))\)?"
+)
+WEEKDAY = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?\b", re.I)
 PARSER = DateDataParser(
     settings={
         "DATE_ORDER": "MDY",
@@ -34,6 +38,9 @@ def read_time(text: str) -> datetime:
     found = PARSER.get_date_data(text)
     if not found.date_obj or found.date_obj.year not in YEARS:
         raise WorkbookError(f"“{text}” is not a full date; {ADVICE}.")
+    weekday = WEEKDAY.match(text)
+    if weekday and weekday[1].title() != f"{found.date_obj:%a}":
+        raise WorkbookError(f"“{text}” is a {found.date_obj:%A}; fix the day or the date.")
     if found.period == "time":
         return found.date_obj
     return found.date_obj.replace(hour=23, minute=59, second=59)
@@ -54,9 +61,12 @@ def _refuse_unclear(text: str) -> None:
 
 def typed_time(text: str, policy: Deadlines) -> datetime:
     """What an instructor typed, in UTC. An hour that the clocks skip or repeat is refused."""
-    words = LAST_WORD.fullmatch(text) if len(text) <= MAX_DATE_LENGTH else None
-    if words and words[2].upper() in abbreviations(policy.zone):
-        time, name = read_time(words[1]), words[2]
+    words = WITH_ZONE.fullmatch(text) if len(text) <= MAX_DATE_LENGTH else None
+    if words and words["offset"]:
+        zone = datetime.strptime(words["offset"], "%z").tzinfo
+        return policy.utc(read_time(words[1]).replace(tzinfo=zone))
+    if words and words["name"].upper() in abbreviations(policy.zone):
+        time, name = read_time(words[1]), words["name"]
     else:
         time = read_time(text)
         name = time.tzname() or ""

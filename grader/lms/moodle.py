@@ -115,10 +115,11 @@ class Moodle(Lms):
         stated = [*EXTENSION.findall(row["Status"]), *row.values("Due date")]
         return max((policy.utc(_time(row, each)) for each in stated), default=None)
 
-    def objections(self, row: Row, receipt: Receipt) -> list[str]:
+    def objections(self, row: Row, receipt: Receipt, policy: Deadlines) -> list[str]:
         """Why the work that we hold may not be what Moodle would have marked."""
         found = [why for start, why in NOT_HANDED_IN.items() if row["Status"].startswith(start)]
-        if not found and receipt.stated_time not in ("", row[HANDED_IN]) and row.first(HANDED_IN):
+        ours, theirs = receipt.time, self.handed_in(row, policy)
+        if not found and ours and theirs and ours != theirs and not receipt.is_timed_by_hand:
             return [f"Moodle has an attempt of {row[HANDED_IN]}; download and collect it"]
         return found
 

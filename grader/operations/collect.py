@@ -20,7 +20,11 @@ from grader.progress import with_progress
 
 
 def collect(
-    course: Course, unit: str, source: Path | None = None, student: str | None = None
+    course: Course,
+    unit: str,
+    source: Path | None = None,
+    student: str | None = None,
+    on_time: bool = False,
 ) -> Iterator[str]:
     """From a download, from one student's file or folder, or else from the exchange."""
     if student and not source:
@@ -32,7 +36,7 @@ def collect(
 
     with editing(course) as database:
         name = source.resolve().name if source else "the exchange"
-        collection = Collection(course, database, unit, name)
+        collection = Collection(course, database, unit, name, on_time)
 
         def take(attempts: list[Attempt]) -> None:
             collection.take(with_progress(collection.assign(attempts), len(attempts), unit))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grader.collect.untimed import check_untimed
 from grader.course.course import Course
 from grader.course.times import typed_time
 from grader.gradebook.database import connect, editing, schedule_of
@@ -21,6 +22,8 @@ def due(course: Course, units: list[str], when: str = "", clear: bool = False) -
                 database.commit()
             schedule.read()
             yield from describe_schedule(schedule)
+            if is_change:
+                yield from check_untimed(course, schedule, course.submitters(unit))
         if units and not clear:
             yield describe_policy(schedule.policy)
         if is_change:
@@ -36,4 +39,5 @@ def extend(
         schedule.extend(student, typed_time(until, schedule.policy) if until else None, days)
         database.commit()
         yield describe_student(schedule, student)
+        yield from check_untimed(course, schedule, [student])
         yield from mark_stale_exports(course, database)

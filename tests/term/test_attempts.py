@@ -196,6 +196,20 @@ def test_a_time_given_by_hand_outlasts_a_repair_and_a_download(course, tmp_path)
     assert submitted(course, "sone")["timestamp.txt"].startswith(b"2027-03-01 09:00")
 
 
+def test_work_with_no_time_waits_if_it_may_be_late(course):
+    download = {f"{each}/{NOTEBOOK}": work(each) for each in ("sone", "stwo")}
+    workbook(course, "due", "04", "2199-03-01")
+    assert "No time" not in collect(course, download)
+    assert "No time is known for 2 students" in workbook(course, "due", "04", "2001-03-01")
+    workbook(course, "extend", "04", "stwo", "2199-03-01")
+    assert [bool(receipt(course, each).doubt) for each in ("sone", "stwo")] == [True, False]
+    workbook(course, "collect", "04", course.parent / "download.zip", "--on-time")
+    workbook(course, "due", "04", "2001-03-02")
+    assert not receipt(course, "sone").doubt
+    assert "--on-time" in collect(course, {f"sthree/{NOTEBOOK}": work("sthree")})
+    assert "may be late" in receipt(course, "sthree").doubt
+
+
 @pytest.mark.parametrize(
     ("text", "time"),
     [

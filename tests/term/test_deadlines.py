@@ -104,6 +104,7 @@ def test_a_date_may_be_spelt_in_any_clear_way(text):
         ("2027-03-01 17:00 IST", "IST does not name one time zone"),
         ("2027-03-01 17:00 CST", "CST does not name one time zone"),
         ("2027-07-01 17:00 PT", "PT does not name one time zone"),
+        ("Fri 2027-03-13", "is a Saturday"),
         ("1 March", "not a full date"),
         ("2027-03-14 02:30", "clocks change"),
         ("2027-11-07 01:30", "clocks change"),
