@@ -35,7 +35,7 @@ def matches(value: Any, expected: Any, places: int | None = None, any_order: boo
 
 def _all_match(value: Any, expected: Any, places: int | None, any_order: bool) -> bool:
     value = aligned(value, expected)
-    expected = expected[LABELLED] if is_labelled(expected) else expected
+    expected = _rows(expected)
     if isinstance(expected, dict):
         return (
             isinstance(value, dict)
@@ -64,7 +64,7 @@ def aligned(value: Any, expected: Any) -> Any:
             return value
         # An extra dictionary is more structure, such as a branch where a tree should end.
         return {k: v for k, v in value.items() if k in expected or isinstance(v, dict)}
-    value = value[LABELLED] if is_labelled(value) else value
+    value = _rows(value)
     if isinstance(expected, list) and len(expected) != 1:
         while isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
             value = value[0]
@@ -81,7 +81,7 @@ def conformed(value: Any, model: Any) -> Any:
         return int(value) if whole and abs(value) < 2**53 else value
     if (outer := aligned(value, model)) is None:
         return bare(value)
-    model = model[LABELLED] if is_labelled(model) else model
+    model = _rows(model)
     if isinstance(model, dict) and isinstance(outer, dict):
         return {key: conformed(item, model.get(key)) for key, item in outer.items()}
     if isinstance(model, list) and isinstance(outer, list) and len(outer) == len(model):
@@ -91,7 +91,7 @@ def conformed(value: Any, model: Any) -> Any:
 
 def bare(value: Any) -> Any:
     """A value with each Series and DataFrame in it as a list."""
-    value = value[LABELLED] if is_labelled(value) else value
+    value = _rows(value)
     return [bare(item) for item in value] if isinstance(value, list) else value
 
 
@@ -138,6 +138,10 @@ def label_key(label: Any) -> str:
     """A row's or a column's label, in the form in which two are compared."""
     whole = isinstance(label, float) and label.is_integer()
     return str(int(label) if whole else label).strip().casefold()
+
+
+def _rows(value: Any) -> Any:
+    return value[LABELLED] if is_labelled(value) else value
 
 
 def _by_label(value: Any, expected: dict[str, Any]) -> Any:

@@ -1,5 +1,6 @@
 """Saying what is wrong with an answer, in order: attempted, type, shape, value."""
 
+import builtins
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,8 @@ from lessonkit.watching import EXPLORERS
 
 MAX_SHOWN = 300
 MAX_POSITIONS = 3
+# Any other name of an error is the student's own, and could be made from a hidden input.
+BUILT_IN_ERRORS = {name for name in vars(builtins) if name.endswith("Error")} | {"LinAlgError"}
 # The keys and indices that lead to one item of a value, with the item and the right one.
 Difference = tuple[tuple[Any, ...], Any, Any]
 
@@ -37,6 +40,15 @@ def shown(value: Any, places: int = 6, limit: int = MAX_SHOWN) -> str:
         value = dict(zip(map(str, value["index"]), rows))
     text = brief(bare(value), places).replace("`", "'")
     return text if len(text) <= limit else f"{text[:limit].rsplit(', ', 1)[0]}, …"
+
+
+def shown_reading(reading: Reading) -> str:
+    """What was found, in a few words if it is no value."""
+    if reading.state == "value":
+        return shown(reading.value)
+    if reading.state == "error":
+        return str(reading.value)[:40]
+    return {"printed": "None", "figure": "a figure"}.get(reading.state, reading.detail)
 
 
 def as_code(argument: Any) -> str:
@@ -68,6 +80,16 @@ def form_problem(subject: str, reading: Reading, like: Any, any_length: bool = F
         "figure": f"{subject} should be {_kind(like)}, but is a figure.",
         "not plain": f"{subject} should be {_kind(like)}, but is {reading.detail}.",
     }[reading.state]
+
+
+def hidden_problem(subject: str, reading: Reading) -> str:
+    """A form problem in words that carry nothing of the hidden input that caused it."""
+    if reading.state == "error":
+        is_known = str(reading.value) in BUILT_IN_ERRORS
+        return f"{subject} is an error" + (f", `{reading.value}`." if is_known else ".")
+    if reading.state in ("missing", "blank", "printed"):
+        return form_problem(subject, reading, None) or ""
+    return f"{subject} does not have the type or the length asked for, or is not finite."
 
 
 def range_problem(
@@ -149,7 +171,7 @@ def locate(value: Any, expected: Any, places: int | None, any_order: bool = Fals
     value = conformed(value, expected)
     if any_order and isinstance(value, list):
         return Slip("", _set_problem(value, bare(expected), places))
-    wrong = list(_differences(value, expected, places))
+    wrong = list(differences(value, expected, places))
     if not wrong or not wrong[0][0]:
         return Slip("", _single_problem(value, expected, places))
     size = len(leaves(expected))
@@ -271,7 +293,7 @@ def _set_problem(value: list[Any], expected: list[Any], places: int | None) -> s
     return "has an item more often than it should."
 
 
-def _differences(value: Any, expected: Any, places: int | None) -> Iterator[Difference]:
+def differences(value: Any, expected: Any, places: int | None) -> Iterator[Difference]:
     inside: list[tuple[Any, Any, Any]] | None = None
     if is_labelled(expected) and isinstance(value, list):
         rows, columns = expected[LABELLED], expected.get("columns")
@@ -286,7 +308,7 @@ def _differences(value: Any, expected: Any, places: int | None) -> Iterator[Diff
     if inside is None and not matches(value, expected, places):
         yield (), value, expected
     for key, got, right in inside or ():
-        yield from (((key, *path), a, b) for path, a, b in _differences(got, right, places))
+        yield from (((key, *path), a, b) for path, a, b in differences(got, right, places))
 
 
 def _position(path: tuple[Any, ...]) -> str:

@@ -13,6 +13,7 @@ from traceback import walk_tb
 from typing import Any, Literal
 
 from lessonkit.plain import NotPlain, clean_text, plain, unpack
+from lessonkit.retrying import RETRY, StandIn, replayed, statements_behind
 from lessonkit.watching import is_students, noting_calls
 
 State = Literal["missing", "blank", "value", "figure", "not plain", "error", "printed"]
@@ -49,10 +50,29 @@ class Probe:
 
     def call(self, name: str, calls: Sequence[Any], watched: int = 0) -> list[Reading]:
         """Call a function on each packed argument list, noting what the first `watched` use."""
+        if name == RETRY:
+            return self._retry(calls[1:], **calls[0])
         function = self.namespace.get(name, ...)
         if function is ...:
             return [Reading("blank" if name in self.namespace else "missing") for _ in calls]
         return [_call(function, unpack(packed), i < watched) for i, packed in enumerate(calls)]
+
+    def _retry(
+        self, calls: Sequence[Any], name: str, tables: dict[str, Any], watched: int | None
+    ) -> list[Reading]:
+        """Call `name`, or read it if `watched` is None, with stand-ins for faulty functions.
+
+        The first reading is a report: the calls that each stand-in which was used could not answer.
+        """
+        own = {key: self.namespace.get(key) for key in tables}
+        stand_ins = {key: StandIn(each, tables[key]) for key, each in own.items() if callable(each)}
+        cells = statements_behind(name, set(stand_ins), self.namespace.get("In", []))
+        if not cells:
+            return [Reading("value", {}), *(Reading("blank") for _ in calls)]
+        with redirect_stdout(_Sink()), replayed(self.namespace, stand_ins, cells):
+            readings = self.read([name]) if watched is None else self.call(name, calls, watched)
+        used = {key: each.missed for key, each in stand_ins.items() if each.was_called}
+        return [_reading(used), *readings]
 
 
 class _Sink(io.TextIOBase):

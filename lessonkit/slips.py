@@ -153,7 +153,7 @@ def _finest(kept: int | None, places: int | None) -> int | None:
 
 def _rounding(got: Floats, wanted: Floats, places: int | None) -> Slip | None:
     kept = decimals(got)
-    asked = "the exact value" if places is None else _places(places)
+    asked = "the exact value" if places is None else places_text(places)
     if not got.any() or (places is not None and kept > places):
         return None
     is_rounded = _close(got, wanted, kept)
@@ -164,13 +164,13 @@ def _rounding(got: Floats, wanted: Floats, places: int | None) -> Slip | None:
         how = "rounded to a whole number" if is_rounded else "with its decimals cut off"
         return Slip(WHOLE, f"is the answer {how}. The question asks for {asked}.")
     if is_rounded and (_possibilities(got, kept) >= 5 or kept + 1 == places):
-        return Slip(ROUNDED, f"is rounded to {_places(kept)}, so it is not right to {asked}.")
+        return Slip(ROUNDED, f"is rounded to {places_text(kept)}, so it is not right to {asked}.")
     if is_cut and _possibilities(got, kept) >= 20:
-        return Slip(ROUNDED, f"is cut off after {_places(kept)}. Round it to {asked}.")
+        return Slip(ROUNDED, f"is cut off after {places_text(kept)}. Round it to {asked}.")
     return None
 
 
-def _places(count: int) -> str:
+def places_text(count: int) -> str:
     return f"{count} decimal place{'' if count == 1 else 's'}"
 
 

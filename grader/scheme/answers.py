@@ -9,8 +9,9 @@ from itertools import islice
 from typing import Any
 
 from grader.results import Verdict
+from grader.scheme.attempts import Budget, attempt
 from grader.scheme.calculation import Calculation
-from grader.scheme.part import Budget, attempt, explanation
+from grader.scheme.part import explanation
 from grader.scheme.sheet import Sheet, Step
 from lessonkit import diagnosis
 from lessonkit.compare import conformed, is_number, leaves, matches, outline, rounded
@@ -77,7 +78,7 @@ class Answer(Calculation):
     def fits(self, value: Any, expected: Any) -> bool:
         return matches(value, expected, self.places, self.any_order)
 
-    def judge(self, sheet: Sheet) -> Verdict:
+    def assess(self, sheet: Sheet) -> Verdict:
         expected = self.expected(sheet)
         earlier = self.earlier_steps(sheet).values()
         step = Step(
@@ -161,8 +162,7 @@ class Answer(Calculation):
 
         def calculate(*values: Any) -> Any:
             named = dict(zip(true, values))
-            result = budget.attempt(self.reference, [deepcopy(named[n]) for n in self.inputs])
-            return attempt(lambda: result, [])
+            return budget.plainly(self.reference, *(named[name] for name in self.inputs))
 
         for inputs in [true | theirs, true] if theirs else [true]:
             right = step.true if inputs is true else calculate(*inputs.values())

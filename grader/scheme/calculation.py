@@ -8,7 +8,8 @@ from itertools import islice, product
 from typing import Any
 
 from grader.results import Verdict
-from grader.scheme.part import Part, attempt
+from grader.scheme.attempts import attempt
+from grader.scheme.part import Part
 from grader.scheme.sheet import Sheet, Step
 from lessonkit.plain import plain, revived
 

@@ -37,6 +37,7 @@ class Choice(Part):
     _: KW_ONLY
     right: str
     why: dict[str, str]
+    may_reuse = False
 
     def __post_init__(self) -> None:
         self.right = word(self.right)
@@ -45,7 +46,7 @@ class Choice(Part):
         if self.right not in self.why or len(self.why) < 2:
             raise ValueError(f"{self.name}: `why` must explain the right option and the others")
 
-    def judge(self, sheet: Sheet) -> Verdict:
+    def assess(self, sheet: Sheet) -> Verdict:
         (reading,) = sheet.handle.read([self.name])
         if problem := diagnosis.choice_problem(self.subject, reading, list(self.why)):
             return self.malformed(reading, problem)

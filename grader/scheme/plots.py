@@ -29,7 +29,7 @@ class Drawn(msgspec.Struct):
 
 
 class OnFigure(Part):
-    def judge(self, sheet: Sheet) -> Verdict:
+    def assess(self, sheet: Sheet) -> Verdict:
         (reading,) = sheet.handle.read([self.name])
         if problem := diagnosis.figure_problem(self.subject, reading):
             return self.verdict("wrong" if reading.attempted else "blank", problem)

@@ -1,6 +1,6 @@
 """One student's mark sheet: their numbers, and the steps they have answered so far."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
@@ -62,6 +62,8 @@ class Step:
 class Sheet:
     handle: Handle
     steps: dict[str, Step] = field(default_factory=dict)
+    # The references of the student's functions that lost marks, by name.
+    faulty: dict[str, Callable[..., Any]] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)
     expected: dict[tuple[object, str], Any] = field(default_factory=dict)
     _numbers: dict[tuple[Personal, str], dict[str, Any]] = field(default_factory=dict)

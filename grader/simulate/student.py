@@ -8,9 +8,10 @@ from typing import Any, Literal
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell, Role
 from grader.scheme.answers import Answer
+from grader.scheme.attempts import attempt
 from grader.scheme.calculation import Calculation
 from grader.scheme.choices import Choice
-from grader.scheme.part import KnownMistake, Part, attempt
+from grader.scheme.part import KnownMistake, Part
 from grader.scheme.plots import OnFigure, PlotElement
 from grader.scheme.question import walk
 from grader.scheme.sheet import ID_NAME, Sheet
