@@ -100,7 +100,7 @@ def _plot(
         if isinstance(part, PlotElement):
             lines.append(code.sketch(part, _calculate(part, behaviours[part], sheet, own)))
         else:
-            lines.append("plt.xlabel('x'); plt.ylabel('y')")
+            lines.append("plt.xlabel('x'); plt.ylabel('y'); plt.legend(['drawn'])")
     return "\n".join([*lines, f"{parts[0].name} = plt.gcf()"])
 
 

@@ -191,7 +191,7 @@ FIT = "def fit_line(x, y):\n    cov = np.mean(x * y) - x.mean() * y.mean()\n    
         (
             "assert len(x) > 2\n    return y.mean() - b * x.mean(), b",
             2.5,
-            "just two rows is an error",
+            "is an error, `AssertionError`",
         ),
         ("import scipy.cluster.vq\n    return y.mean() - b * x.mean(), b", 3, "right on all"),
         ("return 3.5, 1.4", 0, "right on 0 of 8"),
@@ -202,6 +202,7 @@ def test_a_function_gets_partial_credit_and_a_reason(ending, score, says):
     verdict = mark_function(FIT.format(ending))
     assert verdict.score == score
     assert says in verdict.reason
+    assert ("just two rows" in verdict.reason) == ("assert" in ending)
 
 
 def test_a_constant_earns_nothing_for_the_cases_it_happens_to_pass():
