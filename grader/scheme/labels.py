@@ -6,7 +6,6 @@ No list holds every honest wording. So a label is wrong only when it names somet
 import re
 from dataclasses import dataclass
 from itertools import permutations
-from os.path import commonprefix
 from typing import Any
 
 import msgspec
@@ -166,8 +165,8 @@ def _words(text: str) -> list[str]:
 
 def _alike(a: str, b: str) -> bool:
     """The same word, whatever its ending."""
-    shared = len(commonprefix([a, b]))
-    is_stem = a.isalpha() and (shared >= 6 or shared == min(len(a), len(b)) >= 4)
+    stem = min(len(a), len(b), 6)
+    is_stem = a.isalpha() and stem >= 4 and a[:stem] == b[:stem]
     return is_stem or a in (b, f"{b}s") or b == f"{a}s"
 
 

@@ -58,7 +58,7 @@ class OnFigure(Part):
         if problem := diagnosis.figure_problem(self.subject, reading):
             return self.malformed(reading, problem)
         try:
-            figure = msgspec.convert(reading.value, list[Drawn])
+            figure = msgspec.convert(reading.value, list[Drawn], strict=False)
         except msgspec.ValidationError:
             return self.malformed(reading, f"{self.subject} is a figure that cannot be read.")
         with np.errstate(all="ignore"):
@@ -125,7 +125,7 @@ class Dots(PlotElement):
     def is_on(self, axes: Drawn, expected: np.ndarray) -> bool:
         # A few more markers are fine; enough of them would cover any answer.
         crowded = len(axes.dots) > 10 * expected.shape[1] + 20
-        return (not crowded and covered(axes.dots, expected).all()) or _as_bars(axes, expected)
+        return (not crowded and all(covered(axes.dots, expected))) or _as_bars(axes, expected)
 
     def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
         return plot_faults.in_points(pieces, expected, as_curve=False)
@@ -172,7 +172,7 @@ class Curve(PlotElement):
         for line in filter(None, (*axes.lines, *(piece.dots for piece in axes.pieces("dots")))):
             x, y = np.array(sorted(line)).T
             spans = x[0] - slack(xs) <= xs.min() and xs.max() <= x[-1] + slack(xs)
-            if spans and near(np.interp(xs, x, y), ys):
+            if spans and near(np.asarray(np.interp(xs, x, y)), ys):
                 return True
         on_vertices = any(covered(each, expected).all() for each in (axes.dots, *axes.lines))
         return on_vertices or _as_bars(axes, expected)
