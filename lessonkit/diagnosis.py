@@ -42,10 +42,10 @@ def shown(value: Any, places: int = 6, limit: int = MAX_SHOWN) -> str:
     return text if len(text) <= limit else f"{text[:limit].rsplit(', ', 1)[0]}, …"
 
 
-def shown_reading(reading: Reading) -> str:
+def shown_reading(reading: Reading, places: int = 6) -> str:
     """What was found, in a few words if it is no value."""
     if reading.state == "value":
-        return shown(reading.value)
+        return shown(reading.value, places)
     if reading.state == "error":
         return str(reading.value)[:40]
     return {"printed": "None", "figure": "a figure"}.get(reading.state, reading.detail)

@@ -82,7 +82,7 @@ def find_slip(
         same_shape = got.shape == wanted.shape
         if same_shape and (slip := _plain_to_see(got, wanted, places)):
             return slip
-        if slip := _position(value, right, places, inputs):
+        if slip := _position(value, right, places, inputs, calculate):
             return slip
         tried = chain(
             relations.to_other_values(inputs, others),
@@ -174,14 +174,25 @@ def places_text(count: int) -> str:
     return f"{count} decimal place{'' if count == 1 else 's'}"
 
 
-def _position(value: Any, right: Any, places: int | None, inputs: Mapping[str, Any]) -> Slip | None:
+def _position(
+    value: Any,
+    right: Any,
+    places: int | None,
+    inputs: Mapping[str, Any],
+    calculate: Callable[..., Any] | None,
+) -> Slip | None:
     """A position is a small number, so it counts only where it is none of the list's values."""
     for name, items in inputs.items() if is_number(value) and is_number(right) else ():
         column = numbers(items)
         if column is None or column.ndim != 1 or _among(value, column, places):
             continue
         found = _among(right, column, None)
-        if len(found) == 1 and value in (found[0], found[0] + 1):
+        if len(found) != 1 or value not in (found[0], found[0] + 1):
+            continue
+        # An answer that is picked from the list moves with its item. A mean only happens to be one.
+        column[found[0]] += 1e-3
+        moved = calculate(*{**inputs, name: column.tolist()}.values()) if calculate else ...
+        if moved is ... or matches(moved, float(column[found[0]])):
             text = f"is the position of the answer in `{name}`. Give the value at that position."
             return Slip("a position for a value", text)
     return None

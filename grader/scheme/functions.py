@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -156,7 +156,7 @@ class Function(Part):
         example, reading = failures[0]
         seen = examples.describe(self.name, example.as_data(), reading, self.places, self.any_order)
         verdict.reason += f" {seen}"
-        verdict.marked = diagnosis.shown_reading(reading)
+        verdict.marked = diagnosis.shown_reading(reading, self.places + 1)
         problem = diagnosis.form_problem("Its result", reading, example.expected, self.any_order)
         verdict.early = verdict.early or problem or ""
         if not (mistake or slip or problem) and (slip := self._common_slip(failures)):
@@ -250,24 +250,31 @@ class Function(Part):
             return diagnosis.hidden_problem(subject, reading)
         return f"{subject} is not right. Make up a small case of that kind, and work it by hand."
 
-    def self_check(self, sheet: Sheet, practice: bool) -> dict[str, Any]:
-        def result(mistake: KnownMistake, example: Example) -> Any:
-            value = attempt(mistake.calculate, unpack(example.arguments))
+    @cached_property
+    def _published(self) -> list[dict[str, Any]]:
+        """The self-check's examples, each with the mistakes that show on it."""
+
+        @cache
+        def result(calculate: Callable[..., Any], example: Example) -> Any:
+            value = attempt(calculate, unpack(example.arguments))
             return None if value is ... else value
 
         def shows(mistake: KnownMistake, example: Example) -> bool:
-            return not self.fits(result(mistake, example), example.expected)
+            return not self.fits(result(mistake.calculate, example), example.expected)
 
         def published(example: Example) -> dict[str, Any]:
             wrong = [
-                [rounded(result(each, example), PUBLISHED_PLACES), explanation(each)]
+                [rounded(result(each.calculate, example), PUBLISHED_PLACES), explanation(each)]
                 for each in self.mistakes
                 if shows(each, example)
             ]
             return example.as_data() | {"mistakes": wrong}
 
         more = self._public.for_self_check([partial(shows, each) for each in self.mistakes])
-        public = [published(each) for each in (self._in_the_prompt, *more)]
+        return [published(each) for each in (self._in_the_prompt, *more)]
+
+    def self_check(self, sheet: Sheet, practice: bool) -> dict[str, Any]:
+        public = self._published
         return {
             "kind": "function",
             "example": public[0]["arguments"],

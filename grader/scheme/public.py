@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, Protocol
 
 import numpy as np
@@ -56,16 +57,20 @@ class PublicCases:
         self._for_feedback: dict[int, list[Example]] = {}
 
     def of_kind(self, kind: int, seeds: Sequence[int] = PUBLIC_SEEDS) -> Iterator[Example]:
-        for seed in seeds:
-            if seed not in self._drawn:
-                self._drawn[seed] = self._cases(np.random.default_rng(seed))
-            for case in self._drawn[seed][kind : kind + 1]:
-                exact = pack(case.arguments)
-                arguments = rounded(exact, PUBLISHED_PLACES)
-                expected = attempt(self._reference, unpack(arguments))
-                is_hidden = exact in self._hidden or arguments in self._hidden
-                if not is_hidden and matches(expected, attempt(self._reference, unpack(exact)), 7):
+        """The shortest first. A case that is the same for every seed is hidden, so is left out."""
+        for seed in set(seeds) - self._drawn.keys():
+            self._drawn[seed] = self._cases(np.random.default_rng(seed))
+        cases = [case for seed in seeds for case in self._drawn[seed][kind : kind + 1]]
+        for case in sorted(cases, key=lambda each: len(as_code(each.arguments))):
+            exact = pack(case.arguments)
+            arguments = rounded(exact, PUBLISHED_PLACES)
+            if exact not in self._hidden and arguments not in self._hidden:
+                expected = attempt(self._reference, unpack(exact))
+                if expected is not ... and (arguments == exact or self._gives(arguments, expected)):
                     yield Example(case.label, arguments, expected)
+
+    def _gives(self, arguments: Any, expected: Any) -> bool:
+        return matches(attempt(self._reference, unpack(arguments)), expected, 8)
 
     def for_feedback(self, kind: int) -> list[Example]:
         """A few cases of one kind, with copies that are small enough to work by hand."""
@@ -79,13 +84,14 @@ class PublicCases:
 
         More are added for any of the `faults` that those do not show.
         """
-        kinds = [sorted(self.of_kind(k), key=_length) for k in range(len(self._hidden))]
-        chosen = [each[0] for each in kinds if each and each[0].length <= MAX_EXAMPLE_LENGTH]
-        everything = sorted((each for kind in kinds for each in kind), key=_length)
+        kinds = range(len(self._hidden))
+        shortest = [each for kind in kinds for each in islice(self.of_kind(kind), 1)]
+        chosen = [each for each in shortest if each.length <= MAX_EXAMPLE_LENGTH]
         for shows in faults:
             if not any(map(shows, chosen)):
-                chosen += list(filter(shows, everything))[:1]
-        return sorted(chosen or everything[:1], key=_length)
+                found = (each for kind in kinds for each in filter(shows, self.of_kind(kind)))
+                chosen += islice(found, 1)
+        return sorted(chosen or shortest[:1], key=lambda each: each.length)
 
     def _smaller(self, example: Example) -> Iterator[Example]:
         if example.length <= MAX_CALL_LENGTH // 3:
@@ -101,10 +107,6 @@ class PublicCases:
 
     def _on_changed(self, arguments: list[Any]) -> Any:
         return Budget(MAX_TRIAL_LINES).plainly(self._reference, *arguments)
-
-
-def _length(example: Example) -> int:
-    return example.length
 
 
 def _first_rows(arguments: list[Any], rows: int) -> list[Any]:
