@@ -26,14 +26,18 @@ def stopping_step(rng: np.random.Generator) -> list[Case]:
     def falling(factor: float, count: int) -> list[float]:
         return (rng.uniform(1, 3) + rng.uniform(40, 60) * factor ** np.arange(count)).tolist()
 
+    def raised(*costs: float) -> list[float]:
+        """By a whole number, which leaves the changes exactly as they are."""
+        return (np.array(costs) + rng.integers(20)).tolist()
+
     return [
         Case("a quick descent", falling(0.3, 12), 0.1),
         Case("a slow descent", falling(0.8, 40), 0.05),
         Case("a cost that is still falling", falling(0.9, 6), 0.01),
         Case("a cost that grows", falling(1.5, 6), 0.5),
-        Case("a rise before it settles", [9.0, 14.0, 6.0, 5.0, 4.96875, 4.96], 0.25),
-        Case("a change equal to the tolerance", [8.0, 4.0, 3.5, 3.25, 3.125], 0.5),
-        Case("a quiet first step", [5.0, 4.875, 2.0, 1.9375], 0.25),
+        Case("a rise before it settles", raised(9.0, 14.0, 6.0, 5.0, 4.96875, 4.96), 0.25),
+        Case("a change equal to the tolerance", raised(8.0, 4.0, 3.5, 3.25, 3.125), 0.5),
+        Case("a quiet first step", raised(5.0, 4.875, 2.0, 1.9375), 0.25),
         Case("a quiet last step", [*falling(0.5, 4), 0.5, 0.4375], 0.125),
-        Case("a tiny rise", [7.0, 3.0, 3.0625, 1.0], 0.25),
+        Case("a tiny rise", raised(7.0, 3.0, 3.0625, 1.0), 0.25),
     ]

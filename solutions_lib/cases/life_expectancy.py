@@ -31,7 +31,9 @@ def indicator_columns(rng: np.random.Generator) -> list[Case]:
         Case("categories that are not in alphabetical order", labels(6, 4), ["walk", "car", "bus"]),
         Case("a category that no row has", labels(5, 2), ["train", "bus"]),
         Case(
-            "a label inside a longer one", np.array(["male", "female", "other"]), ["male", "other"]
+            "a label inside a longer one",
+            rng.permutation(["male", "female", "other"]),
+            ["male", "other"],
         ),
     ]
 

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from grader.scheme.drawn import Drawn, covered, near, slack
+from grader.scheme.plots.drawn import Drawn, covered, near, slack
 from lessonkit.diagnosis import shown
 from lessonkit.slips import Slip, find_slip
 

@@ -11,8 +11,8 @@ from typing import Any
 import msgspec
 
 from grader.results import Verdict
-from grader.scheme.drawn import Drawn
-from grader.scheme.plots import MAX_PIECES_EXPLAINED, Curve, Dots, OnFigure, PlotElement
+from grader.scheme.plots.drawn import Drawn
+from grader.scheme.plots.elements import MAX_PIECES_EXPLAINED, Curve, Dots, OnFigure, PlotElement
 from grader.scheme.sheet import Sheet
 from lessonkit import diagnosis
 from lessonkit.plain import plain

@@ -1,4 +1,4 @@
-"""Parts of a plot, marked on what is drawn and not on the calls that drew it."""
+"""Things on a plot whose positions are calculated."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -8,11 +8,10 @@ import msgspec
 import numpy as np
 
 from grader.results import Verdict
-from grader.scheme import plot_faults
 from grader.scheme.calculation import Calculation
-from grader.scheme.drawn import Drawn as Drawn
-from grader.scheme.drawn import Vertex, covered, near, slack, stand_at
 from grader.scheme.part import Part
+from grader.scheme.plots import faults
+from grader.scheme.plots.drawn import Drawn, Vertex, covered, near, slack, stand_at
 from grader.scheme.sheet import Sheet
 from lessonkit import diagnosis
 from lessonkit.compare import bare
@@ -128,7 +127,7 @@ class Dots(PlotElement):
         return (not crowded and all(covered(axes.dots, expected))) or _as_bars(axes, expected)
 
     def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
-        return plot_faults.in_points(pieces, expected, as_curve=False)
+        return faults.in_points(pieces, expected, as_curve=False)
 
 
 class Line(PlotElement):
@@ -158,7 +157,7 @@ class Line(PlotElement):
         )
 
     def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
-        return plot_faults.in_line(pieces, expected)
+        return faults.in_line(pieces, expected)
 
 
 class Curve(PlotElement):
@@ -178,7 +177,7 @@ class Curve(PlotElement):
         return on_vertices or _as_bars(axes, expected)
 
     def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
-        return plot_faults.in_points(pieces, expected, as_curve=True)
+        return faults.in_points(pieces, expected, as_curve=True)
 
 
 class Bars(PlotElement):
@@ -194,7 +193,7 @@ class Bars(PlotElement):
         return any(near(np.sort(lengths), np.sort(expected)) for lengths in sets)
 
     def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
-        return plot_faults.in_bars(pieces, expected)
+        return faults.in_bars(pieces, expected)
 
 
 def _array(expected: Any) -> np.ndarray:
