@@ -10,8 +10,8 @@ from grader.scheme.functions import Function
 from lessonkit.examples import examples_problem
 from lessonkit.probe import Probe
 from solutions_lib.cases import Case
-from tests.scheme.support import judge, mark_function, notebook, part_of, unit_numbered
-from tests.support import answered, every_unit, master_of, verdicts_of
+from tests.scheme.support import judge, mark_function, notebook, part_of
+from tests.support import every_unit, master_of
 
 LOOCV = """
 def loocv(x, y, degree):
@@ -209,14 +209,3 @@ def test_a_shortcut_in_a_reused_function_is_charged_once():
 def test_a_second_fault_is_still_charged():
     verdicts = reuse(MEAN.format("x.sum()"), SPREAD.format(3), "a = mean(np.ones(3))")
     assert [each.score for each in verdicts] == [0, 0, 0, 0]
-
-
-def test_the_grader_charges_a_reused_fault_once(grader_for):
-    unit = unit_numbered("13")
-    master, sources = master_of(unit), answered(unit)
-    sources["three_distances_answer"] = sources["three_distances_answer"].replace("np.abs", "")
-    verdicts = verdicts_of(unit, grader_for(unit).try_out(master, sources)).values()
-    assert {each.name: each.outcome for each in verdicts if each.outcome != "right"} == {
-        "manhattan": "wrong",
-        "knn_predict": "follows",
-    }

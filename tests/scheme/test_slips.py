@@ -92,7 +92,7 @@ SUMS = {"n": 6, "x": 30, "y": 39, "xy": 211, "xx": 160}
     [
         ({"xx": 900}, "with the square of `x` in place of `xx`"),
         ({"x": 39, "y": 30}, "with `x` and `y` exchanged"),
-        ({"n": 5}, "with `n` − 1 in place of `n`"),
+        ({"n": 7}, "with `n` + 1 in place of `n`"),
     ],
 )
 def test_the_formula_is_tried_with_one_input_changed(changed, says):
