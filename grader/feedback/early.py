@@ -2,13 +2,14 @@
 
 from functools import lru_cache
 
+from grader import scheme
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell
 from grader.results import Verdict
 from grader.scheme.answers import Answer
 from grader.scheme.choices import Choice
 from grader.scheme.part import Part
-from grader.scheme.plots import Labels, PlotElement
+from grader.scheme.plots import PlotElement
 from grader.scheme.question import walk
 
 WORDS = {
@@ -45,7 +46,7 @@ def _safe(verdict: Verdict, part: Part | None) -> Verdict:
 def _subject(part: Part | None) -> str:
     if isinstance(part, PlotElement):
         return f"{part.subject}, {part.shows}"
-    if isinstance(part, Labels):
+    if isinstance(part, scheme.labels):
         return f"{part.subject}, its labels"
     return part.subject if part else "The test"
 
