@@ -1,153 +1,165 @@
 """The self-checks in a hand-out. A release writes what they know into checks.json."""
 
-import json
 import os
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from lessonkit import diagnosis
-from lessonkit.compare import matches
-from lessonkit.display import brief, say
-from lessonkit.plain import unpack
+from lessonkit import handout, kernel, written
+from lessonkit.display import COLOURS, SIGNS, CheckState, Finding, say
+from lessonkit.handout import CHECKS_FILE
+from lessonkit.journal import MISSING, Entry, Journal
+from lessonkit.part_checks import check_part
+from lessonkit.personal import ID_NAME
 from lessonkit.probe import Probe
 
-CHECKS_FILE = "checks.json"
-CheckState = Literal["blank", "problem", "fine"]
-SIGNS = {"blank": "○", "problem": "✗", "fine": "✓"}
-COLOURS = {"blank": "#888888", "problem": "#D55E00", "fine": "#009E73"}
 HEADINGS = {
     ("blank", True): "not yet attempted",
     ("blank", False): "not yet attempted",
     ("problem", True): "not right yet",
     ("problem", False): "needs another look",
+    ("doubt", False): "check the rounding",
     ("fine", True): "right",
     ("fine", False): "ready to hand in (not marked yet)",
 }
-# Where the notebook started: a later os.chdir must not lose the checks.
-_FOLDER = Path.cwd()
-
-
-@dataclass(frozen=True)
-class Finding:
-    state: CheckState
-    text: str
+WRITTEN: dict[bool | None, tuple[CheckState, str]] = {
+    True: ("fine", "written"),
+    False: ("blank", "its answer cell is empty in the saved notebook"),
+    None: ("doubt", "check that you have written it, and save"),
+}
+CHECKED = "# checked"
 
 
 def check(question: str) -> None:
     """Say how one question stands. It reports problems and does not raise them."""
-    if questions := _questions():
-        state, heading, lines = assess(questions[question], Probe.of_notebook())
-        say(heading, lines, COLOURS[state])
-        # nbgrader's Validate button would otherwise call a blank notebook a success.
-        validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
-        if validating and state != "fine" and not questions[question]["practice"]:
-            raise AssertionError(heading)
+    if not (questions := _questions()):
+        return
+    if question not in questions:
+        say(f"`{CHECKS_FILE}` is from another version of this notebook, and lacks this check.")
+        return
+    state, heading, lines = standing(question, questions[question], in_place=True)
+    if number := questions[question].get("twin"):
+        offer = f"`lessonkit.try_another({number!r})`"
+        lines.append(f"To practise on fresh numbers, with worked steps, run {offer} in a new cell.")
+    say(heading, lines, COLOURS[state])
+    # nbgrader's Validate button would otherwise call a blank notebook a success.
+    validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
+    if validating and state in ("blank", "problem") and not questions[question]["practice"]:
+        raise AssertionError(heading)
 
 
 def progress() -> None:
     """List every question with how it stands."""
-    if questions := _questions():
-        found = [
-            (each["practice"], *assess(each, Probe.of_notebook())) for each in questions.values()
-        ]
-        graded = [state for practice, state, _, _ in found if not practice]
-        lines = [heading for _, _, heading, _ in found]
-        lines.append(
-            "Ready means that an answer has the right form. Its value, and any written answer, "
-            "is marked after you hand in. Restart the kernel, run all cells and save first."
-        )
-        say(f"{graded.count('fine')} of {len(graded)} autograded questions are ready.", lines)
+    if not (questions := _questions()):
+        return
+    if kernel.journal and not kernel.is_set_up(kernel.journal):
+        say("Nothing can be checked yet.", [kernel.NOT_SET_UP], COLOURS["problem"])
+        return
+    problem = kernel.journal and kernel.id_problem(kernel.journal)
+    lines = [f"{SIGNS['problem']} {problem}"] if problem else []
+    graded = []
+    by_hand = list(_written_answers())
+    lines += [line for after, line in by_hand if after not in questions]
+    for key, question in questions.items():
+        state, heading, _ = standing(key, question, in_place=False)
+        graded += [] if question["practice"] else [state]
+        lines += [heading, *(line for after, line in by_hand if after == key)]
+    lines.append(
+        "Ready means that an answer has the right form. Its value, and any written answer, "
+        "is marked after you hand in. Restart the kernel, run all cells and save first."
+    )
+    say(f"{graded.count('fine')} of {len(graded)} autograded questions are ready.", lines)
 
 
-def assess(question: dict[str, Any], probe: Probe) -> tuple[CheckState, str, list[str]]:
-    findings = [_CHECKERS[part["kind"]](part, probe) for part in question["parts"]]
+def standing(
+    key: str, question: dict[str, Any], in_place: bool
+) -> tuple[CheckState, str, list[str]]:
+    """A question in this kernel, as the grader will find it after a fresh run."""
+    probe, journal = Probe.of_notebook(), kernel.journal
+    if journal is None or key not in journal.names:
+        return assess(question, probe)
+    if not kernel.is_set_up(journal):
+        heading = f"{SIGNS['problem']} {question['title']}: cannot be checked yet"
+        return "problem", heading, [kernel.NOT_SET_UP]
+    answers = journal.answers(key, in_place)
+    values = {name: each.value for name, each in answers.items() if each.value is not MISSING}
+    return assess(question, Probe(values), list(_concerns(journal, key, answers)))
+
+
+def assess(
+    question: dict[str, Any], probe: Probe, concerns: Sequence[Finding] = ()
+) -> tuple[CheckState, str, list[str]]:
+    findings = [*concerns, *(check_part(part, question, probe) for part in question["parts"])]
     states = {finding.state for finding in findings}
+    states -= {"fine"} if "doubt" in states else set()
     state: CheckState = states.pop() if len(states) == 1 else "problem"
     heading = f"{SIGNS[state]} {question['title']}: {HEADINGS[state, question['practice']]}"
-    lines = dict.fromkeys(f"{SIGNS[each.state]} {each.text}" for each in findings)
-    return state, heading, list(lines)
+    # Next to a concern, word that an answer has the right form would only mislead.
+    told = [each for each in findings if not (concerns and each.state == "fine")]
+    return state, heading, list(dict.fromkeys(map(str, told)))
 
 
-def _check_answer(part: dict[str, Any], probe: Probe) -> Finding:
-    subject, (reading,) = f"`{part['name']}`", probe.read([part["name"]])
-    if problem := diagnosis.form_problem(subject, reading, part["like"], part["any_order"]):
-        return Finding("problem" if reading.attempted else "blank", problem)
-    if "accepted" not in part:
-        return Finding("fine", f"{subject} has the right form. Its value is marked later.")
-    if any(_fits(reading.value, right, part) for right in part["accepted"]):
-        return Finding("fine", f"{subject} is right.")
-    fallback = diagnosis.value_problem(subject, reading.value, part["accepted"][0], part["places"])
-    named = _named_mistake(reading.value, part)
-    return Finding("problem", f"{subject}: {named}" if named else fallback)
+def _concerns(journal: Journal, key: str, answers: dict[str, Entry]) -> Iterator[Finding]:
+    """What is wrong with how the answers came to be, whatever their values."""
+    question = journal.questions[key]
+    if error := next(filter(None, journal.errors[key].values()), ""):
+        yield Finding("problem", f"Your cell stopped with `{error}`. Fix it, and run it again.")
+    given = {name: entry for name, entry in answers.items() if not entry.is_blank}
+    if question["practice"] or not given:
+        return
+    for module in sorted({entry.lacks for entry in given.values()} - {""}):
+        text = f"This uses `{module}`, which the grader does not have. Do it without `{module}`."
+        yield Finding("problem", text)
+    if question.get("personal") and (problem := kernel.id_problem(journal)):
+        yield Finding("problem", problem)
+        return
+    parts = [part for part in question["parts"] if part["name"] in given]
+    yield from _left_from_another_id(
+        journal, [p["name"] for p in parts if p.get("personal")], given
+    )
+    for part in parts:
+        places = given[part["name"]].places
+        if places is not None and places < part.get("usual_places", 0):
+            yield _too_few_places(part, places, given[part["name"]].value)
 
 
-def _check_choice(part: dict[str, Any], probe: Probe) -> Finding:
-    subject, (reading,) = f"`{part['name']}`", probe.read([part["name"]])
-    if problem := diagnosis.choice_problem(subject, reading, part["options"]):
-        return Finding("problem" if reading.attempted else "blank", problem)
-    if "right" not in part:
-        return Finding("fine", f"{subject} is one of the options. Which is right is marked later.")
-    picked = diagnosis.chosen(reading)
+def _left_from_another_id(
+    journal: Journal, names: list[str], given: dict[str, Entry]
+) -> Iterator[Finding]:
+    first = {name: journal.first_id(name, given[name]) for name in names}
+    old = [name for name in names if first[name] not in (None, journal.student_id)]
+    if any(given[name].is_live for name in old):
+        yield Finding("problem", f"This was worked out before your id changed. {kernel.RUN_ALL}")
+    elif old := [name for name in old if CHECKED not in given[name].source]:
+        was = f"`{first[old[0]]}`" if first[old[0]] else "blank"
+        yield Finding(
+            "problem",
+            f"You typed {', '.join(f'`{name}`' for name in old)} when your id was {was}, and your "
+            "numbers have changed since. Work from the numbers shown now. If an answer does come "
+            f"out the same, add the comment `{CHECKED}` to the cell.",
+        )
+
+
+def _too_few_places(part: dict[str, Any], places: int, value: Any) -> Finding:
+    """Whether the digits left out are zeros is part of the answer, so this cannot be sure."""
+    has = f"{places} decimal place{'' if places == 1 else 's'}" if places else "no decimal places"
+    example = f", as in `{value:.{part['places']}f}`" if isinstance(value, int | float) else ""
     return Finding(
-        "fine" if picked == part["right"] else "problem", f"{subject}: {part['why'][picked]}"
+        "doubt",
+        f"`{part['name']}` has {has}, and the question asks for {part['places']}. Keep more "
+        f"digits. If they really are zeros, type them{example}.",
     )
 
 
-def _check_function(part: dict[str, Any], probe: Probe) -> Finding:
-    name = part["name"]
-    (reading,) = probe.call(name, [part["example"]], watched=1 if part["bars"] else 0)
-    if not reading.attempted:
-        why = "is not defined" if reading.state == "missing" else "still returns `...`"
-        return Finding("blank", f"`{name}` {why}.")
-    shown = ", ".join(map(_as_typed, unpack(part["example"])))
-    call = f"`{name}({shown})`" if len(shown) < 150 else f"`{name}` on the example"
-    problem = diagnosis.shortcut_problem(name, reading.used, part["bars"]) or (
-        diagnosis.form_problem(f"The result of {call}", reading, part["like"], part["any_order"])
-    )
-    if problem:
-        return Finding("problem", f"{problem} {_named_mistake(reading.value, part)}".strip())
-    if "accepted" not in part:
-        return Finding("fine", f"{call} gives the right form. How well it does is marked later.")
-    if _fits(reading.value, part["accepted"][0], part):
-        return Finding("fine", f"{call} is right. Other inputs are marked later.")
-    got, wanted = brief(reading.value, 7)[:300], brief(part["accepted"][0], 7)[:300]
-    named = _named_mistake(reading.value, part)
-    return Finding("problem", f"{call} gives {got}, but should give {wanted}. {named}".strip())
-
-
-def _check_figure(part: dict[str, Any], probe: Probe) -> Finding:
-    subject, (reading,) = f"`{part['name']}`", probe.read([part["name"]])
-    if problem := diagnosis.figure_problem(subject, reading):
-        return Finding("problem" if reading.attempted else "blank", problem)
-    if part.get("labels") and (problem := diagnosis.label_problem(reading.value)):
-        return Finding("problem", problem)
-    return Finding("fine", f"{subject} holds a drawing. What it shows is marked later.")
-
-
-def _as_typed(argument: Any) -> str:
-    return f"np.array({brief(argument)})" if hasattr(argument, "shape") else brief(argument)
-
-
-def _fits(value: Any, expected: Any, part: dict[str, Any]) -> bool:
-    return matches(value, expected, part["places"], part["any_order"])
-
-
-def _named_mistake(value: Any, part: dict[str, Any]) -> str:
-    return next((why for wrong, why in part.get("mistakes", ()) if _fits(value, wrong, part)), "")
+def _written_answers() -> Iterator[tuple[str, str]]:
+    """A line for each, with the question that it comes after."""
+    answers = handout.notebook().get("written", ())
+    cells = written.saved_cells(Probe.of_notebook().namespace.get(ID_NAME)) if answers else []
+    for answer in answers:
+        state, words = WRITTEN[written.is_written(answer, cells)]
+        yield answer["after"], str(Finding(state, f"{answer['title']}: {words}"))
 
 
 def _questions() -> dict[str, Any]:
-    try:
-        return json.loads((_FOLDER / CHECKS_FILE).read_bytes())
-    except FileNotFoundError:
+    if not (questions := handout.questions()):
         say(f"Self-checks need `{CHECKS_FILE}` beside this notebook. Your marks do not.")
-        return {}
-
-
-_CHECKERS = {
-    "answer": _check_answer,
-    "choice": _check_choice,
-    "function": _check_function,
-    "figure": _check_figure,
-}
+    return questions

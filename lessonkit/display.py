@@ -4,9 +4,29 @@ import html
 import os
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from lessonkit.personal import normal_id
+
+CheckState = Literal["blank", "problem", "doubt", "follows", "fine"]
+SIGNS = {"blank": "○", "problem": "✗", "doubt": "?", "follows": "↳", "fine": "✓"}
+COLOURS = {"blank": "#888888", "problem": "#D55E00", "doubt": "#E69F00", "fine": "#009E73"}
+# One output, by media type.
+Bundle = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    state: CheckState
+    text: str
+
+    def __str__(self) -> str:
+        return f"{SIGNS[self.state]} {self.text}"
+
+
+def see(section: str) -> str:
+    return f"See “{section}” in the lesson." if section else ""
 
 
 def brief(value: Any, places: int = 4) -> str:
@@ -28,12 +48,19 @@ def code_spans(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text, quote=False))
 
 
-def say(heading: str, lines: Iterable[str] = (), colour: str = "#888888") -> None:
-    """Show a message. The colour is only a stripe beside it: the words carry the meaning."""
+def message(heading: str, lines: Iterable[str] = (), colour: str = COLOURS["blank"]) -> Bundle:
+    """The colour is only a stripe beside it: the words carry the meaning."""
     lines = list(lines)
     body = "".join(f'<div style="margin-top:.3em">{code_spans(line)}</div>' for line in lines)
-    style = f"border-left:4px solid {colour};padding:.3em .8em;text-align:left"
-    _show(f'<div style="{style}"><b>{code_spans(heading)}</b>{body}</div>', [heading, *lines])
+    style = (
+        f"border-left:4px solid {colour};padding:.3em .8em;text-align:left;overflow-wrap:anywhere"
+    )
+    markup = f'<div role="status" style="{style}"><b>{code_spans(heading)}</b>{body}</div>'
+    return {"text/html": markup, "text/plain": "\n".join([heading, *lines])}
+
+
+def say(heading: str, lines: Iterable[str] = (), colour: str = COLOURS["blank"]) -> None:
+    show(message(heading, lines, colour))
 
 
 def table(columns: Mapping[str, Iterable[Any]], places: int = 4) -> None:
@@ -49,10 +76,9 @@ def table(columns: Mapping[str, Iterable[Any]], places: int = 4) -> None:
         return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row) + "</tr>"
 
     body = "".join(row_html(row, "td") for row in rows)
-    _show(
-        f"<table><thead>{row_html(titles, 'th')}</thead><tbody>{body}</tbody></table>",
-        ["  ".join(map(str.rjust, row, widths)) for row in (titles, *rows)],
-    )
+    markup = f"<table><thead>{row_html(titles, 'th')}</thead><tbody>{body}</tbody></table>"
+    lines = ["  ".join(map(str.rjust, row, widths)) for row in (titles, *rows)]
+    show({"text/html": markup, "text/plain": "\n".join(lines)})
 
 
 def welcome(student_id: object) -> None:
@@ -63,10 +89,10 @@ def welcome(student_id: object) -> None:
     lines = ["Your numbers depend on it. Type it in the cell above, then run both cells again."]
     if user := os.environ.get("JUPYTERHUB_USER"):
         lines.append(f'You are signed in as {user}, so you probably want `student_id = "{user}"`.')
-    say("Your student id is blank.", lines, "#D55E00")
+    say("Your student id is blank.", lines, COLOURS["problem"])
 
 
-def _show(markup: str, lines: Iterable[str]) -> None:
+def show(bundle: Bundle, **options: Any) -> Any:
     from IPython.display import display  # The judge uses this module, and has no need of IPython.
 
-    display({"text/html": markup, "text/plain": "\n".join(lines)}, raw=True)
+    return display(bundle, raw=True, **options)

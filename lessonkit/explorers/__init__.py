@@ -79,8 +79,8 @@ class Explorer:
 
         for name, each in inputs.items():
             each.description = self.controls[name].label
-            each.style.description_width = "13em"
-            each.layout.width = "34em"
+            each.style.description_width = "min(13em, 40%)"
+            each.layout = {"width": "auto", "max_width": "34em"}
             each.observe(redraw, "value")
         redraw()
         return widgets.VBox([*inputs.values(), picture])

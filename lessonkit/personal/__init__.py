@@ -14,6 +14,7 @@ from typing import TypeVar
 from lessonkit.content import find_content
 
 Item = TypeVar("Item")
+ID_NAME = "student_id"
 # A course that has this file gives an id other numbers than the same course did in another term.
 TERM_FILE = "term.txt"
 

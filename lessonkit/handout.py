@@ -1,0 +1,42 @@
+"""The files that a release writes for the self-checks and the twins."""
+
+import gzip
+import json
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+CHECKS_FILE = "checks.json"
+# The engine's version, and the modules that the grader has.
+RELEASE_FILE = "lessonkit/handout.json"
+TWINS_FILE = "lessonkit/twins.json.gz"
+# In the checks, what is known of the whole notebook. No grade id can have a dot.
+NOTEBOOK = ".notebook"
+# Where the notebook started: a later os.chdir must not lose the checks.
+_FIRST_FOLDER = Path.cwd()
+
+
+def folder() -> Path:
+    places = [_FIRST_FOLDER, Path.cwd(), Path(__file__).parents[1]]
+    return next((each for each in places if (each / CHECKS_FILE).is_file()), _FIRST_FOLDER)
+
+
+def read(name: str) -> dict[str, Any]:
+    """What a file of the hand-out holds, or nothing if it is missing or damaged."""
+    try:
+        return _parsed(name, (folder() / name).read_bytes())
+    except (OSError, EOFError, ValueError):
+        return {}
+
+
+def questions() -> dict[str, Any]:
+    return {key: each for key, each in read(CHECKS_FILE).items() if key != NOTEBOOK}
+
+
+def notebook() -> dict[str, Any]:
+    return read(CHECKS_FILE).get(NOTEBOOK, {})
+
+
+@lru_cache(maxsize=4)
+def _parsed(name: str, content: bytes) -> dict[str, Any]:
+    return json.loads(gzip.decompress(content) if name.endswith(".gz") else content)
