@@ -6,6 +6,7 @@ import sys
 import zipfile
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 from tests.courses import NO_SANDBOX, UNIT, hand_in, solved
 from tests.support import ROOT, UNITS, master_of
@@ -54,9 +55,8 @@ def test_an_installed_workbook_runs_the_demo_and_hides_its_solutions(installed, 
 
 
 def test_every_hand_out_works_without_our_package(tmp_path):
-    programs = environment_with(
-        tmp_path, "numpy", "matplotlib", "ipywidgets", "scikit-learn", "nbclient", "ipykernel"
-    )
+    students = ["numpy", "pandas", "matplotlib", "ipywidgets", "scikit-learn"]
+    programs = environment_with(tmp_path, *students, "nbclient", "ipykernel")
     workbook = [sys.executable, "-c", "from grader.cli import workbook; workbook()"]
     run(tmp_path, *workbook, "init", "course")
     run(tmp_path / "course", *workbook, "release")
@@ -68,10 +68,16 @@ def test_every_hand_out_works_without_our_package(tmp_path):
             cell["source"] = solutions.get(
                 cell["metadata"].get("nbgrader", {}).get("grade_id"), cell["source"]
             )
+        checks = json.loads((path.parent / "checks.json").read_text()).values()
+        numbers = [each["twin"] for each in checks if "twin" in each]
+        twins = f"for n in {numbers}:\n    lessonkit.try_another(n).check()\n    lessonkit.twin.steps()"
+        notebook["cells"].insert(-1, new_code_cell(twins))
         path.write_text(json.dumps(notebook))
         run(path.parent, programs / "jupyter-execute", "--inplace", path.name, "lesson.ipynb")
-        summary = "".join(
-            json.loads(path.read_text())["cells"][-1]["outputs"][0]["data"]["text/plain"]
+        practice, summary = (
+            "\n".join("".join(each["data"]["text/plain"]) for each in cell["outputs"])
+            for cell in json.loads(path.read_text())["cells"][-2:]
         )
+        assert practice.count("Worked steps") == practice.count("Not finished") == len(numbers)
         assert "✓" in summary
-        assert not {"✗", "○"} & set(summary), summary
+        assert not {"✗", "○", "?"} & {line[:1] for line in summary.splitlines()}, summary
