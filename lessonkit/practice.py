@@ -1,6 +1,7 @@
 """Showing a twin, and taking answers to it in code or in boxes."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib.util import find_spec
@@ -148,7 +149,7 @@ def try_another(question: int | str, twin: int | None = None) -> Practice:
         return Practice()
     if key not in _decks or _decks[key].pool is not pools[key]:
         _decks[key] = Deck(pools[key])
-    practice = Practice(questions[key]["title"], _decks[key])
+    practice = Practice(re.sub(r" \(.*points?.*\)$", "", questions[key]["title"]), _decks[key])
     statement = show(practice.deal(twin if isinstance(twin, int) else None), display_id=True)
     if hasattr(get_ipython(), "kernel") and find_spec("ipywidgets"):
         from lessonkit.answer_boxes import show_boxes

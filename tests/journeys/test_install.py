@@ -70,7 +70,9 @@ def test_every_hand_out_works_without_our_package(tmp_path):
             )
         checks = json.loads((path.parent / "checks.json").read_text()).values()
         numbers = [each["twin"] for each in checks if "twin" in each]
-        twins = f"for n in {numbers}:\n    lessonkit.try_another(n).check()\n    lessonkit.twin.steps()"
+        twins = (
+            f"for n in {numbers}:\n    lessonkit.try_another(n).check()\n    lessonkit.twin.steps()"
+        )
         notebook["cells"].insert(-1, new_code_cell(twins))
         path.write_text(json.dumps(notebook))
         run(path.parent, programs / "jupyter-execute", "--inplace", path.name, "lesson.ipynb")
