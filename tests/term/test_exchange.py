@@ -1,5 +1,6 @@
 """A class that uses both nbgrader's exchange and an LMS, and nbgrader's own export."""
 
+import re
 from contextlib import chdir
 
 from nbgrader.auth import Authenticator
@@ -96,4 +97,4 @@ def test_a_renamed_notebook_gets_its_page_and_a_stale_page_is_not_sent(course):
 
 def _report(course):
     workbook(course, "report")
-    return (course / "exports/report.html").read_text()
+    return re.sub(r"<[^>]*>", "", (course / "exports/report.html").read_text())
