@@ -98,7 +98,7 @@ def undo(course: Course, database: Connection, unit: str) -> Iterator[str]:
     database.commit()
     logs[-1].rename(record / "undone.jsonl")
     yield f"{unit}: undid the collection from {changes[0].description}."
-    yield f"  {counted(len(students), 'student')} had it; run `workbook grade {unit}`."
+    yield f"  That changes the work of {counted(len(students), 'student')}. Run `workbook grade`."
     yield f"  What it brought in is in {(record / 'undone').relative_to(course.root)}/."
 
 

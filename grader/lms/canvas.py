@@ -7,6 +7,7 @@ from grader.course.deadlines import Deadlines
 from grader.course.receipt import Receipt
 from grader.lms.base import GradeColumn, GradeRow, Lms, grade_rows
 from grader.lms.spreadsheet import Row, Spreadsheet, figure
+from grader.wording import squashed
 
 IDENTITY = (
     "Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Integration ID",
@@ -33,7 +34,7 @@ class Canvas(Lms):
 
     def is_student(self, row: Row) -> bool:
         name = row["Student"] or f"{row['LastName']}, {row['FirstName']}"
-        is_heading = not row["ID"] and name.strip(", ") in ("", POINTS_POSSIBLE)
+        is_heading = not row["ID"] and squashed(name) in ("", squashed(POINTS_POSSIBLE))
         return not is_heading and (name != "Student, Test" or bool(row["SIS User ID"]))
 
     def lms_id(self, row: Row) -> str:
@@ -56,7 +57,11 @@ class Canvas(Lms):
             )
 
     def columns(self, roster: Spreadsheet) -> list[GradeColumn]:
-        points = [row for row in roster.rows if row.first("Student", "LastName") == POINTS_POSSIBLE]
+        points = [
+            row
+            for row in roster.rows
+            if squashed(row.first("Student", "LastName")) == squashed(POINTS_POSSIBLE)
+        ]
         return [
             GradeColumn(header, match[1], points[0][header] if points else "")
             for header in roster.headers

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from grader.course.course import Course
-from grader.course.layout import SUBMITTED
+from grader.course.layout import AUTOGRADED, SUBMITTED
 from grader.errors import WorkbookError
 from grader.gradebook.people import ID_RULE, People, id_key, is_safe_id, name_key, save_aliases
 from grader.gradebook.tables import ALIASES, STUDENTS, TYPED, upsert
@@ -44,7 +44,7 @@ def enrol(
     for student, person in students.items():
         before = people.enrolled.get(student)
         if before and not renamed and _is_someone_else(person, student, kind, people):
-            if any((course.root / SUBMITTED / student).glob("*/")):
+            if any(any((course.root / s / student).glob("*/")) for s in (SUBMITTED, AUTOGRADED)):
                 raise WorkbookError(
                     f"{person.row.where} would give the marks of {student} "
                     f"({people.name(student) or before.email or 'no name'}) to "

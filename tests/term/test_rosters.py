@@ -46,6 +46,11 @@ def test_a_doubtful_row_enrols_nobody(course, row, cause):
     assert students(course) == []
 
 
+def test_canvass_points_row_is_no_student_however_it_is_spaced(course):
+    roster = canvas_roster(("One, A", 1001, "s1", "")).replace("Points P", "Points\u00a0P")
+    assert "1 student" in enrol(course, roster)
+
+
 def test_an_unknown_header_can_be_named(course):
     text = "Matricule,Name\n007,Student One\n"
     assert "--id-column" in enrol(course, text, fails=True)
