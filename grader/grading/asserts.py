@@ -1,5 +1,7 @@
 """An ordinary nbgrader test cell, which runs in the student's process."""
 
+import builtins
+
 from nbformat import from_dict
 from nbgrader.utils import get_partial_grade
 
@@ -17,8 +19,11 @@ def judge_asserts(cell: Cell, run: CellRun, answers: list[CellRun]) -> Verdict:
     if stopped := next((each.stopped for each in (*answers, run) if each.stopped), ""):
         return failed(f"Your code {stopped}.")
     if run.error:
-        # Only the kind of error: its text may hold the expected value.
-        return failed(f"The test failed with `{run.error.partition(':')[0][:40]}`.")
+        # The error's text, or a name that the student made up, may hold the hidden values.
+        kind = run.error.partition(":")[0]
+        return failed(
+            f"The test failed with {f'`{kind}`' if hasattr(builtins, kind) else 'an error'}."
+        )
     score = points
     for output in run.outputs:
         if output.kind == "result" and output.text:

@@ -6,12 +6,14 @@ from typing import Any
 from grader.grading.notebook import NotebookResult
 from grader.notebooks.master import Master, cell_json
 from grader.notebooks.outline import Cell, Role
-from grader.repair.inert import inert_attachments, inert_markdown, picture
-from grader.repair.rebuild import Slot
+from grader.repair.inert import inert_cell, inert_markdown, picture
+from grader.repair.slots import Slot
 from grader.results import QuestionResult
 from grader.run.messages import Output
 
 ADDED = "added-"
+# For the marker alone: what was typed in a locked cell or in the text.
+TYPED = "typed-"
 
 
 def graded_notebook(master: Master, graded: NotebookResult, remarks: list[str]) -> dict[str, Any]:
@@ -30,19 +32,20 @@ def _cell(slot: Slot, index: int, graded: NotebookResult) -> dict[str, Any]:
     planned = slot.planned
     cell = cell_json(
         slot.cell_type,
-        planned.id if planned else f"{ADDED}{index}",
+        planned.id if planned else f"{TYPED if slot.typed_in else ADDED}{index}",
         slot.source,
         planned.metadata if planned else {},
     )
     if slot.cell_type != "code":
         if not planned or planned.is_answer:
-            cell["source"] = inert_markdown(slot.source)
-            cell["attachments"] = inert_attachments(slot.attachments)
+            cell["source"], cell["attachments"] = inert_cell(slot.source, slot.attachments)
         return cell
     if planned and planned.role is Role.UNMARKED:
         cell["source"] = planned.stub
     run = graded.runs.get(slot)
     outputs = run.outputs if run else []
+    if slot.typed_in:
+        outputs = [Output("stdout", "This was typed in a locked cell. Only its imports were run.")]
     if run and run.stopped:
         outputs = [*outputs, Output("error", f"This code {run.stopped}.")]
     cell["outputs"] = [_output(output) for output in outputs]
@@ -60,7 +63,7 @@ def _verdict(mark: QuestionResult) -> list[dict[str, Any]]:
         "metadata": {},
         "execution_count": None,
     }
-    reasons = "".join(f"{v.score:g} of {v.points:g}. {v.reason}\n" for v in mark.verdicts)
+    reasons = "".join(f"{v.score:g} of {v.points:g}. {v.message}\n" for v in mark.verdicts)
     return [{"output_type": "execute_result", **score}, _output(Output("stdout", reasons))]
 
 

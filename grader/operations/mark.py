@@ -30,7 +30,7 @@ def mark(course: Course, path: Path, fork_server: ForkServer) -> Iterator[str]:
         score = "for a person to mark, out" if cell.is_hand_marked else f"{result.score or 0:g}"
         yield f"{cell.title or cell.grade_id}: {score} of {cell.points:g}"
         yield from dict.fromkeys(
-            f"  {SIGNS[each.outcome]} {each.reason}" for each in result.verdicts
+            f"  {SIGNS[each.outcome]} {each.message}" for each in result.verdicts
         )
     yield ""
     yield from rebuilt.doubts + graded.problems

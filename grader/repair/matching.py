@@ -6,6 +6,7 @@ from functools import cache
 
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell, Role
+from grader.notebooks.stubs import without_additions
 from grader.repair.reading import SubmittedCell
 
 DEFINITION = re.compile(r"^(?:def +(\w+)|([\w, ]+?) *=(?!=))", re.M)
@@ -13,7 +14,11 @@ Places = dict[SubmittedCell, int]
 
 
 def same_text(a: str, b: str) -> bool:
-    return a == b or a.split() == b.split()
+    return a == b or _words(a) == _words(b)
+
+
+def _words(source: str) -> str:
+    return " ".join(without_additions(source).split())
 
 
 def defined_names(source: str) -> set[str]:
@@ -28,7 +33,7 @@ def match(master: Master, cells: list[SubmittedCell]) -> Places:
     for cell in cells:
         place = by_grade_id.get(cell.grade_id, by_id.get(cell.id))
         if place is None:
-            place = by_text.get((cell.cell_type, " ".join(cell.source.split())))
+            place = by_text.get((cell.cell_type, _words(cell.source)))
         if place is not None:
             places[cell] = place
     _drop_foreign_copies(master, places)
@@ -64,7 +69,7 @@ def resemblance(master: Master, places: Places) -> float:
 
 @cache
 def _lookups(master: Master) -> tuple[dict[str, int], dict[str, int], dict[tuple[str, str], int]]:
-    texts = [(cell.cell_type, " ".join(cell.stub.split())) for cell in master.cells]
+    texts = [(cell.cell_type, _words(cell.stub)) for cell in master.cells]
     counts = Counter(texts)
     return (
         {cell.grade_id: i for i, cell in enumerate(master.cells) if cell.grade_id},

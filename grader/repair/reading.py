@@ -25,6 +25,8 @@ class SubmittedCell:
     grade_id: str = ""
     checksum: str = ""
     attachments: dict[str, Any] = field(default_factory=dict)
+    # A release stamps the id cell with digests of the personal numbers.
+    numbers: dict[str, Any] = field(default_factory=dict)
 
 
 def read_cells(path: Path) -> list[SubmittedCell]:
@@ -70,6 +72,7 @@ def _cell(node: Any) -> SubmittedCell:
         _field(marks, "grade_id", str),
         _field(marks, "checksum", str),
         _field(node, "attachments", dict),
+        _field(_field(metadata, "workbook", dict), "numbers", dict),
     )
 
 

@@ -7,25 +7,13 @@ from typing import Any
 
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell, Role
-from grader.repair.matching import Places, gap_at, match, match_the_rest, resemblance, same_text
+from grader.repair.matching import Places, match, match_the_rest, resemblance, same_text
 from grader.repair.reading import SubmittedCell
+from grader.repair.slots import Slot, where
+from grader.repair.strays import ELSEWHERE, gather_strays
+from grader.repair.typed import added_to, imports_in, is_as_released
 
-IMPORT_LINE = re.compile(r"^(?:import [\w., ]+|from [\w.]+ import [\w*, ]+)(?=\s*(?:#|$))", re.M)
-
-
-@dataclass(eq=False)
-class Slot:
-    """A cell of the rebuilt notebook. One that the student added has no `planned` cell."""
-
-    planned: Cell | None
-    cell_type: str
-    source: str
-    attachments: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def attempted(self) -> bool:
-        untouched = self.planned and same_text(self.source, self.planned.stub)
-        return bool(self.source.strip()) and not untouched
+OLDER_HANDOUT = "the notebook may be from an older hand-out, without the question {} as it is now"
 
 
 @dataclass
@@ -36,7 +24,8 @@ class Rebuilt:
     loose_resemblance: float
     repairs: list[str]
     doubts: list[str]
-    absent: list[str] = field(default_factory=list)
+    # What the hand-out said of its personal numbers.
+    numbers: dict[str, Any] = field(default_factory=dict)
 
     @property
     def answers(self) -> list[str]:
@@ -48,17 +37,18 @@ def rebuild(master: Master, cells: list[SubmittedCell]) -> Rebuilt:
     sure = resemblance(master, places)
     match_the_rest(master, cells, places)
     rebuilt = Rebuilt([], sure, resemblance(master, places), [], [])
+    rebuilt.numbers = next((cell.numbers for cell in cells if cell.numbers), {})
     copies = defaultdict(list)
     for cell in cells:
         if cell in places:
             copies[places[cell]].append(cell)
-    adopted = _adopt_written_answers(master, cells, places, copies, rebuilt)
-    added = _place_added(master, [cell for cell in cells if cell not in adopted], places)
+    added = _place_added(master, cells, places)
     for index, planned in enumerate(master.cells):
         rebuilt.slots += added[index]
         theirs = planned.is_answer or planned.role is Role.OPEN
         (_take_answer if theirs else _restore)(planned, copies[index], rebuilt)
     rebuilt.slots += added[len(master.cells)]
+    _note_strays(master, {master.cells[index] for index in places.values()}, rebuilt)
     order = [places[cell] for cell in cells if cell in places]
     if order != sorted(order):
         rebuilt.repairs.append("Cells were out of order, and were put back.")
@@ -79,61 +69,63 @@ def _take_answer(planned: Cell, copies: list[SubmittedCell], rebuilt: Rebuilt) -
     rebuilt.slots.append(chosen)
     if not planned.is_answer:
         return
+    if copies and all(_asks_for_other_names(planned, copy) for copy in copies):
+        chosen.doubt = OLDER_HANDOUT.format(where(planned))
     if not copies:
-        rebuilt.absent.append(planned.grade_id)
-        rebuilt.repairs.append(f"The answer cell {planned.grade_id} was missing.")
+        rebuilt.repairs.append(f"The answer cell {where(planned)} was missing.")
     elif len(copies) > 1:
         counted = "the last attempted copy counts" if earlier else "it was graded once"
-        rebuilt.repairs.append(f"The answer cell {planned.grade_id} was duplicated; {counted}.")
+        rebuilt.repairs.append(f"The answer cell {where(planned)} was duplicated; {counted}.")
     if any(copy.cell_type != planned.cell_type for copy in copies):
         rebuilt.repairs.append(
-            f"The answer cell {planned.grade_id} was changed back to {planned.cell_type}."
+            f"The answer cell {where(planned)} was changed back to {planned.cell_type}."
         )
 
 
+def _asks_for_other_names(planned: Cell, copy: SubmittedCell) -> bool:
+    released = planned.metadata.get("nbgrader", {}).get("checksum")
+    is_older = copy.checksum not in ("", released)
+    return is_older and not set(planned.names) <= set(re.findall(r"\w+", copy.source))
+
+
 def _restore(planned: Cell, copies: list[SubmittedCell], rebuilt: Rebuilt) -> None:
-    rebuilt.slots.append(Slot(planned, planned.cell_type, planned.source))
-    if planned.cell_type != "code":
-        return
-    edited = [copy.source for copy in copies if not same_text(copy.source, planned.stub)]
-    if edited or len(copies) != 1:
-        what = "edited" if edited else "duplicated" if copies else "deleted"
-        rebuilt.repairs.append(f"The locked cell {planned.grade_id} was {what}, and was restored.")
-    # Some editors ignore locks, and the set-up cell is the natural place for an import.
-    imports = [
-        line for text in edited for line in IMPORT_LINE.findall(text) if line not in planned.source
-    ]
-    if imports and planned.role is Role.SETUP:
-        rebuilt.slots.append(Slot(None, "code", "\n".join(imports)))
-
-
-def _adopt_written_answers(
-    master: Master,
-    cells: list[SubmittedCell],
-    places: Places,
-    copies: dict[int, list[SubmittedCell]],
-    rebuilt: Rebuilt,
-) -> list[SubmittedCell]:
-    """Where a written answer is blank or missing, take the text that the student put beside it."""
-    adopted: list[SubmittedCell] = []
-    for index, planned in enumerate(master.cells):
-        if planned.role is not Role.WRITTEN:
-            continue
-        if any(c.source.strip() and not same_text(c.source, planned.stub) for c in copies[index]):
-            continue
-        loose = [c for c in cells if c not in places and c.cell_type != "code" and c.source.strip()]
-        nearby = [cell for cell in gap_at(index, cells, places) if cell in loose]
-        if nearby:
-            text = "\n\n".join(cell.source for cell in nearby)
-            pictures = {name: each for cell in nearby for name, each in cell.attachments.items()}
-            copies[index] = [SubmittedCell("markdown", text, attachments=pictures)]
-            adopted += nearby
+    """Some editors ignore locks. What was typed is shown beside the cell, and its imports run."""
+    edited = [copy for copy in copies if not is_as_released(planned, copy)]
+    imports: list[str] = []
+    if planned.cell_type == "code":
+        if edited or len(copies) != 1:
+            what = "edited" if edited else "duplicated" if copies else "deleted"
             rebuilt.repairs.append(
-                f"The text in the place of {planned.grade_id} was taken as its answer."
+                f"The locked cell {where(planned)} was {what}, and was restored."
             )
-        elif loose and not copies[index]:
-            rebuilt.doubts.append(f"the written answer {planned.grade_id} may be in an added cell")
-    return adopted
+        changed = [copy.source for copy in copies if not same_text(copy.source, planned.stub)]
+        imports = [each for source in changed for each in imports_in(source)]
+        given = imports_in(planned.stub) if imports else []
+        imports = [each for each in dict.fromkeys(imports) if each not in given]
+    # One to a cell, so that an import that fails stops no other.
+    theirs = [Slot(None, "code", each) for each in imports]
+    for copy in edited:
+        typed = added_to(planned, copy.source)
+        if not same_text(typed, " ".join(imports)):
+            theirs.append(Slot(None, planned.cell_type, typed, copy.attachments, planned))
+    theirs = [slot for slot in theirs if slot.source]
+    restored = Slot(planned, planned.cell_type, planned.source)
+    is_test = planned.role in (Role.SCHEME, Role.ASSERTS)
+    rebuilt.slots += [*theirs, restored] if is_test else [restored, *theirs]
+
+
+def _note_strays(master: Master, present: set[Cell], rebuilt: Rebuilt) -> None:
+    """Look for blank answers elsewhere, and for questions that this notebook never had."""
+    rebuilt.repairs += gather_strays(master, rebuilt.slots)
+    for slot in rebuilt.slots:
+        cell = slot.planned
+        if not cell or not cell.is_answer or cell in present:
+            continue
+        tests = [each for each in master.marked if cell in each.answers]
+        if slot.source.startswith(ELSEWHERE):
+            rebuilt.doubts.append(f"the written answer {where(cell)} may be in an added cell")
+        elif tests and not present.intersection([cell.prompt, *tests]):
+            slot.doubt = OLDER_HANDOUT.format(where(cell))
 
 
 def _place_added(

@@ -42,7 +42,8 @@ class Channel:
         while unsent:
             unsent = unsent[self._patiently(self._line.send, unsent) :]
 
-    def receive(self, kind: Any) -> Any:
+    def receive(self, kind: Any, unasked: bool = False) -> Any:
+        """The reply to the last request or, if `unasked`, a message that answers none."""
         (size,) = LENGTH.unpack(self._take(LENGTH.size))
         if size > MAX_REPLY_BYTES:
             raise Stopped(f"gave a result larger than the limit of {MAX_REPLY_BYTES // 2**20} MB")
@@ -50,12 +51,9 @@ class Channel:
             serial, reply = _decoder(kind).decode(self._take(size))
         except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError) as error:
             raise Garbled from error
-        if serial != self._serial:
+        if serial != (0 if unasked else self._serial):
             raise Garbled
         return reply
-
-    def close(self) -> None:
-        self._line.close()
 
     def _take(self, count: int) -> bytes:
         while len(self._received) < count:

@@ -1,31 +1,86 @@
 """A student's process: it confines itself, then answers the judge's requests."""
 
+import itertools
+import multiprocessing
 import os
 import random
 import resource
 import socket
 import sys
 import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import psutil
 from msgspec import msgpack
 
-from grader.run.messages import LENGTH, PROGRESS, Call, Fork, Read, Run, Started, frame
+from grader.run import imports, obstacles, paths, pools
+from grader.run.messages import (
+    LENGTH,
+    MAX_THREADS,
+    PROGRESS,
+    Branch,
+    Call,
+    Fork,
+    Obstacle,
+    Probed,
+    Read,
+    Run,
+    Started,
+    frame,
+)
 from grader.run.sandbox import Sandbox
+from grader.run.scratch import TEMPORARY, is_overfull
 from grader.run.shell import StudentShell
+from lessonkit import checks
+from lessonkit.plain import unpack
 from lessonkit.probe import Probe
 
-MAX_OPEN_FILES = 128
-REQUESTS = msgpack.Decoder(tuple[int, Run | Read | Call])
+MAX_OPEN_FILES = 256
+REQUESTS = msgpack.Decoder(tuple[int, Run | Read | Call | Branch])
+STARTS_PROCESS = {"os.fork", "os.system", "subprocess.Popen"}
+MAY_WRITE = {"os.mkdir", "sqlite3.connect", *STARTS_PROCESS}
 
 
-def serve(order: Fork, channel: int, progress: int, sandbox: Sandbox | None) -> None:
+class Usage:
+    """The limits that the process checks for itself, after each statement."""
+
+    def __init__(self, order: Fork, give_up: Callable[[str], None]) -> None:
+        self._order, self._give_up = order, give_up
+        # Counting the files takes longer than most statements, and few students write any.
+        self._has_written = False
+        self.is_branching = False
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in MAY_WRITE or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+            if self.is_branching:
+                return
+            if event in STARTS_PROCESS and not self._order.processes:
+                raise PermissionError("this course's limit is 0 child processes")
+            self._has_written = True
+        elif event == "socket.getaddrinfo":
+            obstacles.note(Obstacle("network"))
+
+    def check(self) -> None:
+        order = self._order
+        threads, children = threading.active_count() - 1, len(multiprocessing.active_children())
+        if threads > MAX_THREADS or children > order.processes:
+            self._give_up("processes")
+        if self._has_written and is_overfull(Path(order.home), order.max_bytes, order.max_files):
+            self._give_up("files")
+
+
+def serve(order: Fork, descriptors: list[int], sandbox: Sandbox | None) -> None:
+    channel, progress, signals = descriptors
     judge = socket.socket(fileno=channel)
     try:
-        _settle(order, sandbox)
+        _settle(order, sandbox, signals)
     except Exception as error:
         judge.sendall(frame((0, Started(os.getpid(), repr(error)))))
         return
@@ -35,21 +90,32 @@ def serve(order: Fork, channel: int, progress: int, sandbox: Sandbox | None) -> 
         os.pwrite(progress, limit.encode(), PROGRESS.size - 16)
         os._exit(1)
 
-    def note(statement: int) -> None:
-        os.pwrite(progress, PROGRESS.pack(statement, b""), 0)
+    def before_statement(statement: int) -> None:
+        if os.getpid() == pid:
+            usage.check()
+            os.pwrite(progress, PROGRESS.pack(statement, b""), 0)
 
+    usage = Usage(order, give_up)
+    sys.addaudithook(usage.audit)
     shell = StudentShell.instance()
     shell.output_limit = order.output_kb * 1000
-    shell.on_statement, shell.on_limit = note, give_up
+    shell.runs_commands = order.processes > 0
+    shell.on_statement, shell.on_limit = before_statement, give_up
     requests, pid = judge.makefile("rb"), os.getpid()
     while header := requests.read(LENGTH.size):
         serial, request = REQUESTS.decode(requests.read(*LENGTH.unpack(header)))
+        if isinstance(request, Branch):
+            if started := _branch(usage):
+                pid = os.getpid()
+            judge.sendall(frame((serial, started) if started else (0, None)))
+            continue
         try:
             reply = frame((serial, answer(shell, request)))
         except MemoryError:
             give_up("memory")
         if os.getpid() != pid:  # The student's code forked, and this is the copy.
             return
+        usage.check()
         judge.sendall(reply)
 
 
@@ -59,10 +125,18 @@ def answer(shell: StudentShell, request: Run | Read | Call) -> Any:
     shell.begin(Run(""))
     probe = Probe(shell.user_ns)
     if isinstance(request, Read):
-        return probe.read(request.names)
+        return Probed(probe.read(request.names), obstacles.met)
     readings = probe.call(request.name, request.calls, request.watched)
-    sys.modules["matplotlib.pyplot"].close("all")
-    return readings
+    # A reading names its error but does not keep it, so one call of each kind is made again.
+    failed = {str(r.value): call for r, call in zip(readings, request.calls) if r.state == "error"}
+    for call in failed.values():
+        try:
+            with redirect_stdout(StringIO()):
+                shell.user_ns[request.name](*unpack(call))
+        except (Exception, SystemExit) as error:
+            shell.explain(error)
+    plt.close("all")
+    return Probed(readings, obstacles.met)
 
 
 def make_repeatable() -> None:
@@ -72,14 +146,33 @@ def make_repeatable() -> None:
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
 
 
-def _settle(order: Fork, sandbox: Sandbox | None) -> None:
+def _branch(usage: Usage) -> Started | None:
+    """Fork. The copy returns at once with its reply; the original waits until the copy ends."""
+    state = random.getstate()
+    usage.is_branching = True
+    try:
+        pid = os.fork()
+    except OSError:
+        return Started(0)
+    finally:
+        usage.is_branching = False
+    if not pid:
+        random.setstate(state)
+        return Started(os.getpid())
+    os.waitpid(pid, 0)
+    return None
+
+
+def _settle(order: Fork, sandbox: Sandbox | None, signals: int) -> None:
     os.setsid()
-    os.chdir(order.scratch)
-    os.environ.update(HOME=order.scratch, TMPDIR=order.scratch)
-    tempfile.tempdir = order.scratch
-    # Last, so that a stray random.py or numpy.py shadows nothing.
-    sys.path.append(order.scratch)
-    random.seed(0)  # Python reseeds it in every fork.
+    _move_in(order)
+    # Python reseeds it from the system in every fork.
+    random.seed(0)
+    forks = itertools.count(1)
+    os.register_at_fork(
+        after_in_parent=forks.__next__, after_in_child=lambda: random.seed(next(forks))
+    )
+    imports.install()
     limits = {
         resource.RLIMIT_FSIZE: order.files_mb * 2**20,
         resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
@@ -93,4 +186,20 @@ def _settle(order: Fork, sandbox: Sandbox | None) -> None:
     for standard in range(3):
         os.dup2(nowhere, standard)
     if sandbox:
-        sandbox.confine(Path(order.scratch), may_fork=order.processes > 0)
+        pools.adapt_to_sandbox(signals)
+        sandbox.confine(Path(order.home), may_execute=order.processes > 0)
+
+
+def _move_in(order: Fork) -> None:
+    temporary = f"{order.home}/{TEMPORARY}"
+    os.chdir(order.folder)
+    programs = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
+    os.environ.update(HOME=order.home, TMPDIR=temporary, PATH=programs, PIP_NO_INDEX="1")
+    os.environ.update(USER="student", LOGNAME="student", LANG="C.UTF-8")
+    tempfile.tempdir = temporary
+    paths.private.update({"/tmp": temporary, "/var/tmp": temporary, "/content": order.home})
+    # Last, so that a stray random.py or numpy.py shadows nothing.
+    sys.path += [order.folder, ""]
+    sys.dont_write_bytecode = True
+    # It noted the warm parent's folder when it was imported.
+    checks._FOLDER = Path(order.folder)

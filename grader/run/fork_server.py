@@ -22,6 +22,7 @@ STARTING_VARIABLES = "HOME PATH LD_LIBRARY_PATH XDG_CACHE_HOME MPLCONFIGDIR OPEN
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 START = (
     "import sys; sys.path[:0] = sys.argv[1:3]; "
+    "from grader.run import paths; paths.install(); "
     "from grader.run.parent import main; main(*sys.argv[3:])"
 )
 
@@ -32,13 +33,20 @@ class ForkServer:
     def __init__(self, course: Course, confinement: Confinement = "required") -> None:
         self._confinement = confinement = "none" if course.limits.trust_submissions else confinement
         self._ready = False
-        self.scratch_root = Path(tempfile.mkdtemp(prefix="workbook-")).resolve()
+        try:
+            self.scratch_root = Path(tempfile.mkdtemp(prefix="workbook-")).resolve()
+        except OSError as error:
+            raise WorkbookError(
+                f"The temporary folder fails ({error.strerror}). Free some space, or set TMPDIR."
+            ) from error
         self._control, theirs = socket.socketpair(type=socket.SOCK_DGRAM)
         environment = {
             **{name: os.environ[name] for name in STARTING_VARIABLES.split() if name in os.environ},
             **ONE_THREAD,
             "IPYTHONDIR": str(self.scratch_root / "ipython"),
             "JOBLIB_MULTIPROCESSING": "0",
+            # Otherwise each thread reserves 64 MB, which counts towards the memory limit.
+            "MALLOC_ARENA_MAX": "1",
             "MPLBACKEND": "module://grader.run.inline",
             "NBGRADER_EXECUTION": "autograde",
             "PYTHONHASHSEED": "0",
@@ -75,8 +83,8 @@ class ForkServer:
             )
         if report.strip() and self._confinement == "required":
             raise WorkbookError(
-                f"No sandbox is to be had here ({report.strip()}). Grade on Linux 5.13 or later "
-                "or, if you trust every submission, set c.Limits.trust_submissions = True in "
+                f"Nobody was graded, because the sandbox does not work here. {report.strip()}. "
+                "Or, if you trust every submission, set c.Limits.trust_submissions = True in "
                 "nbgrader_config.py."
             )
         self._ready = True

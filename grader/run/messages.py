@@ -1,14 +1,22 @@
 """Everything that crosses between the judge and a student's process."""
 
 import struct
-from typing import Any
+from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct, msgpack
 
 LENGTH = struct.Struct("!I")
 # Written to a file before each statement, so that the judge can tell where and why a process died.
 PROGRESS = struct.Struct("!i16s")
+# A process and a signal, which the student's process asks the judge to send.
+SIGNAL = struct.Struct("!ii")
 MAX_REPLY_BYTES = 32 * 2**20
+MAX_THREADS = 64
+
+Item = TypeVar("Item")
+Cause = Literal[
+    "module", "version", "file", "own computer", "network", "input", "command", "sandbox", "disk"
+]
 
 
 class Warm(Struct, tag=True):
@@ -16,9 +24,13 @@ class Warm(Struct, tag=True):
 
 
 class Fork(Struct, tag=True):
-    scratch: str
+    home: str
+    folder: str
     memory_mb: int
     files_mb: int
+    # For the whole of `home`, with the files that the student was given.
+    max_bytes: int
+    max_files: int
     output_kb: int
     processes: int
 
@@ -47,6 +59,19 @@ class Call(Struct, tag=True):
     watched: int
 
 
+class Branch(Struct, tag=True):
+    """Fork, and let the copy answer until it is killed."""
+
+
+class Obstacle(Struct, frozen=True):
+    """Something that stopped code here, and might not have on the student's own computer."""
+
+    cause: Cause
+    module: str = ""
+    # The statement only drew or showed something, so it left no value undefined.
+    only_shows: bool = False
+
+
 class Output(Struct):
     """`kind` is "stdout", "stderr", "result", "display" or "error"."""
 
@@ -58,6 +83,12 @@ class Output(Struct):
 class Ran(Struct):
     outputs: list[Output]
     error: str = ""
+    obstacles: list[Obstacle] = []
+
+
+class Probed(Struct, Generic[Item]):
+    readings: list[Item]
+    obstacles: list[Obstacle] = []
 
 
 def frame(message: Any) -> bytes:

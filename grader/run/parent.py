@@ -17,7 +17,7 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from grader.run import child
+from grader.run import child, pools
 from grader.run.messages import Fork, Run, Warm
 from grader.run.sandbox import Sandbox
 from grader.run.scratch import remove
@@ -49,12 +49,14 @@ def main(control_fd: str, course: str, scratch_root: str, confine: str) -> None:
     shell.run(Run(REHEARSAL, draw=True))
     shell.run(Run(LOAD_DATA))
     shell.reset(new_session=False)
+    shell.run_line_magic("load_ext", "storemagic")
+    pools.prepare()
     _keep_only_libraries()
     sandbox, unavailable = None, ""
     if confine:
         try:
             readable = map(Path, [*sys.path, *sys.modules["lessonkit"].__path__])
-            sandbox = Sandbox(readable, [Path(course)], Path(scratch_root))
+            sandbox = _tried(Sandbox(readable, [Path(course)], Path(scratch_root)), scratch_root)
         except Exception as error:
             unavailable = str(error) or type(error).__name__
     with suppress(BrokenPipeError):
@@ -66,6 +68,37 @@ def main(control_fd: str, course: str, scratch_root: str, confine: str) -> None:
     finally:
         remove(Path(scratch_root))
         os._exit(0)
+
+
+def _tried(sandbox: Sandbox, scratch_root: str) -> Sandbox:
+    """Landlock's rules do not take on some shared folders, and then no library could be loaded."""
+    packages = [sys.modules[name] for name in ("json", "numpy", "matplotlib", "lessonkit")]
+    folders = [Path(folder) for package in packages for folder in package.__path__]
+    files = {folder: next(folder.rglob("*.py"), None) for folder in folders}
+    report, reporter = os.pipe()
+    if not (pid := os.fork()):
+        place = Path(scratch_root)
+        try:
+            sandbox.confine(place, may_execute=True)
+            (place / "trial").write_bytes(b"")
+            for place, file in files.items():
+                list(place.iterdir())
+                if file:
+                    file.read_bytes()
+        except Exception as error:
+            os.write(reporter, f"{place} ({error})".encode())
+        finally:
+            os._exit(0)
+    os.close(reporter)
+    os.waitpid(pid, 0)
+    with os.fdopen(report) as pipe:
+        if failure := pipe.read():
+            raise OSError(
+                f"The sandbox cannot use {failure}, so students' code could not load libraries. "
+                "This happens on a Windows drive under WSL and in Docker Desktop's shared folders. "
+                "Keep Python, the course and the temporary folder on a Linux disk"
+            )
+    return sandbox
 
 
 def _is_for_students(variable: str) -> bool:
@@ -90,7 +123,7 @@ def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
     gc.set_threshold(50_000)  # Most students' processes end before a collection would pay.
     # Standard input closes when the grader ends, however it ends.
     while 0 not in select.select([0, control.fileno()], [], [])[0]:
-        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 2)
+        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 3)
         order = msgpack.decode(message, type=Warm | Fork)
         if isinstance(order, Warm):
             _warm(order.modules)
@@ -103,7 +136,7 @@ def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
             continue
         try:
             control.close()
-            child.serve(order, descriptors[0], descriptors[1], sandbox)
+            child.serve(order, descriptors, sandbox)
         finally:
             os._exit(0)
     for pid in running:

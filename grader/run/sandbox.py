@@ -1,7 +1,10 @@
 """Confining a student's process with Landlock (files) and seccomp (everything else)."""
 
+import ctypes
 import errno
+import mimetypes
 import os
+import platform
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -10,7 +13,8 @@ from typing import Any
 
 SYSTEM_FILES = (
     "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo "
-    "/etc/ld.so.cache /etc/localtime /dev/urandom /sys/devices/system/cpu /sys/fs/cgroup"
+    "/etc/ld.so.cache /etc/localtime /dev/urandom /sys/devices/system/cpu /sys/fs/cgroup "
+    "/etc/os-release /etc/timezone /usr/share/locale /usr/share/terminfo"
 )
 # Everything not listed fails. Nothing here reaches a socket, another process or a file's owner.
 SYSTEM_CALLS = """
@@ -24,11 +28,24 @@ SYSTEM_CALLS = """
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend sigaltstack restart_syscall pause
     alarm setitimer getitimer nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday
     time times getrusage getrlimit getrandom uname sysinfo getpid getppid gettid getpgrp getuid
-    geteuid getgid getegid getgroups wait4 waitid exit exit_group
+    geteuid getgid getegid getgroups getpgid getresuid getresgid umask flock copy_file_range msync
+    getpriority wait4 waitid exit exit_group
 """
 # Landlock does not guard these. They report success and do nothing, so that shutil.copy works.
-IGNORED_CALLS = "chmod fchmod fchmodat utimensat"
-CLONE_THREAD, CLONE_NAMESPACES = 0x00010000, 0x7E020000
+IGNORED_CALLS = "chmod fchmod fchmodat fchown utimensat"
+PROGRAMS = ("/usr/bin", "/bin", sys.executable, f"{sys.prefix}/pyvenv.cfg")
+SYSTEM_FACTS = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat")
+OWN_FACTS = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
+NO_LANDLOCK = {
+    errno.ENOSYS: "This kernel ({}) has no Landlock. Grade on a kernel built with it, which needs "
+    "Linux 5.13 or later and no gVisor",
+    errno.EOPNOTSUPP: "This kernel ({}) has Landlock, but it is turned off. Add `landlock` to the "
+    "`lsm=` boot option",
+    errno.EPERM: "This kernel ({}) is not allowed to use Landlock here. Allow the landlock system "
+    "calls in the container's seccomp profile",
+}
+# With CLONE_PARENT, which would make a child that is not its own.
+CLONE_NAMESPACES = 0x7E028000
 
 
 class Sandbox:
@@ -37,12 +54,11 @@ class Sandbox:
     def __init__(
         self, readable: Iterable[Path], secret: Iterable[Path], scratch_root: Path
     ) -> None:
-        if sys.platform != "linux":
-            raise OSError("the sandbox needs Linux")
+        _require_support()
         from landlock import FSAccess, Ruleset
 
         prefixes = {Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)}
-        roots = {*readable, *prefixes, *map(Path, SYSTEM_FILES.split())}
+        roots = {*readable, *prefixes, *map(Path, [*SYSTEM_FILES.split(), *mimetypes.knownfiles])}
         self._roots = {root.resolve() for root in roots if root.exists()}
         hidden = {path.resolve() for path in (*secret, *_installed_courses(self._roots))}
         self._read = FSAccess.READ_FILE | FSAccess.EXECUTE
@@ -55,21 +71,21 @@ class Sandbox:
         for root in self._roots:
             self._shared.allow(root, rules=FSAccess.READ_DIR if root.is_dir() else self._read)
             self._shared.allow(*_without(root, hidden), rules=self._read)
-        self._allow_extras(self._shared, scratch_root, [Path("/proc"), Path("/usr/bin")])
-        _filter(False)
+        self._allow_extras(self._shared, scratch_root, map(Path, ["/proc", *PROGRAMS]))
+        _filter(True), _filter(False)  # Built once, before any fork.
 
-    def confine(self, scratch: Path, may_fork: bool) -> None:
+    def confine(self, scratch: Path, may_execute: bool) -> None:
         from landlock import FSAccess, Ruleset
 
         own = Ruleset()
         for root in self._roots:
             own.allow(root, rules=self._read | FSAccess.READ_DIR if root.is_dir() else self._read)
-        extras = ["/proc/self/maps", "/proc/cpuinfo", "/proc/meminfo"]
-        self._allow_extras(own, scratch, map(Path, [*extras, "/usr/bin"] if may_fork else extras))
+        extras = [*SYSTEM_FACTS, *OWN_FACTS, *(PROGRAMS if may_execute else ())]
+        self._allow_extras(own, scratch, map(Path, extras))
+        # Their descriptors stay open, but the filter allows no call that could use them.
         for ruleset in (self._shared, own):
             ruleset.apply()
-            os.close(ruleset._fd)  # The library has no method for this.
-        _filter(may_fork).load()
+        _filter(may_execute).load()
 
     def _allow_extras(self, ruleset: Any, writable: Path, readable: Iterable[Path]) -> None:
         from landlock import FSAccess
@@ -77,6 +93,27 @@ class Sandbox:
         ruleset.allow(writable, rules=self._write)
         ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
         ruleset.allow(*filter(Path.exists, readable), rules=self._read)
+
+
+def _require_support() -> None:
+    """Raise an OSError that says what this machine lacks, and what to do about it."""
+    if sys.platform != "linux":
+        raise OSError(f"The sandbox needs Linux, and this is {platform.system()}. Grade on Linux")
+    try:
+        from landlock import landlock_abi_version
+
+        ctypes.set_errno(0)
+        landlock_abi_version()
+    except ImportError as error:
+        raise OSError("The Python package `landlock` is missing. Install it") from error
+    except (OSError, ValueError) as error:
+        # The library's own message fails on a kernel with a name such as 6.6.105+.
+        advice = NO_LANDLOCK.get(ctypes.get_errno(), NO_LANDLOCK[errno.ENOSYS])
+        raise OSError(advice.format(platform.release())) from error
+    try:
+        import pyseccomp  # noqa: F401
+    except (ImportError, RuntimeError, OSError) as error:
+        raise OSError("libseccomp cannot be loaded. Install the system's package of it") from error
 
 
 def _installed_courses(roots: Iterable[Path]) -> Iterator[Path]:
@@ -98,7 +135,7 @@ def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
 
 
 @cache
-def _filter(may_fork: bool) -> Any:
+def _filter(may_execute: bool) -> Any:
     import fcntl
     import termios
 
@@ -117,9 +154,8 @@ def _filter(may_fork: bool) -> Any:
     add(seccomp.ERRNO(errno.ENOTSUP), "listxattr llistxattr flistxattr")
     # Its flags cannot be inspected; on this answer the C library falls back to clone.
     add(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    thread = 0 if may_fork else CLONE_THREAD
-    add(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_NAMESPACES | thread, thread))
-    if may_fork:
+    add(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_NAMESPACES, 0))
+    if may_execute:
         add(ALLOW, "fork vfork execve")
     add(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
     # Before Linux 6.2, Landlock lets a file opened for reading be truncated.
@@ -127,8 +163,9 @@ def _filter(may_fork: bool) -> Any:
         add(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             add(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
-    for command in ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL"):
-        add(ALLOW, "fcntl", Arg(1, EQ, getattr(fcntl, command)))
+    commands = "DUPFD DUPFD_CLOEXEC GETFD SETFD GETFL SETFL GETLK SETLK SETLKW"
+    for command in commands.split():
+        add(ALLOW, "fcntl", Arg(1, EQ, getattr(fcntl, f"F_{command}")))
     for request in ("TCGETS", "FIONBIO", "FIOCLEX", "FIONCLEX"):
         add(ALLOW, "ioctl", Arg(1, EQ, getattr(termios, request)))
     # asyncio's event loop needs a pair. A stream pair cannot be pointed anywhere else.

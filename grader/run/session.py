@@ -1,5 +1,6 @@
 """A notebook's run. When its process dies, a new one replays the cells so far and carries on."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,16 +11,23 @@ from msgspec.structs import replace
 from grader.course.limits import Limits
 from grader.run.channel import Garbled, Stopped
 from grader.run.fork_server import ForkServer
-from grader.run.messages import Call, Output, Ran, Read, Run
+from grader.run.messages import Call, Obstacle, Output, Probed, Ran, Read, Run
 from grader.run.process import Process
+from grader.run.scratch import Handout, Scratch
 from lessonkit.plain import NotPlain, plain
 from lessonkit.probe import Reading
 
 MAX_STOPS = 20
+MAX_OBSTACLES = 20
+MIN_FREE_BYTES = 2**20
 
 
 class GaveUp(Exception):
     """The whole notebook is past a limit, so a person must look at it."""
+
+
+class MachineFault(GaveUp):
+    """This machine cannot run the notebook now, though it may later."""
 
 
 @dataclass
@@ -32,8 +40,17 @@ class CellRun:
 class Session:
     """It is also the handle through which hidden tests reach the student's work."""
 
-    def __init__(self, fork_server: ForkServer, limits: Limits, files: Mapping[str, bytes]) -> None:
+    def __init__(
+        self,
+        fork_server: ForkServer,
+        limits: Limits,
+        files: Mapping[str, bytes],
+        handout: Handout | None = None,
+    ) -> None:
         self._fork_server, self._limits, self._files = fork_server, limits, files
+        self._handout = handout or Handout()
+        # Met since the caller last emptied the list.
+        self.obstacles: list[Obstacle] = []
         self._process: Process | None = None
         self._history: list[tuple[Run, float]] = []
         self._stops, self._cpu_spent, self._statement = 0, 0.0, -1
@@ -53,6 +70,7 @@ class Session:
                 request = replace(request, draw=False, **leave_out)
             else:
                 self._history.append((replace(request, draw=False), self.seconds))
+                self._note(ran.obstacles)
                 return CellRun(ran.outputs, ran.error[:300], stopped)
         return CellRun([], stopped=stopped)
 
@@ -60,10 +78,13 @@ class Session:
         return self._readings(Read(list(names)), len(names))
 
     def call(self, name: str, calls: Sequence[Any], watched: int = 0) -> list[Reading]:
+        """Call a function on hidden inputs. Nothing that it stores reaches a later request."""
         return self._readings(Call(name, list(calls), watched), len(calls))
 
     def _readings(self, request: Read | Call, count: int) -> list[Reading]:
-        readings: list[Reading] = self._ask(request, list[Reading])
+        probed: Probed[Reading] = self._ask(request, Probed[Reading])
+        readings = probed.readings
+        self._note(probed.obstacles)
         with suppress(NotPlain):
             for reading in readings:
                 reading.value, reading.detail = plain(reading.value), reading.detail[:200]
@@ -72,11 +93,28 @@ class Session:
         self._lose_process()
         raise Garbled
 
+    def _note(self, obstacles: list[Obstacle]) -> None:
+        self.obstacles += obstacles[:MAX_OBSTACLES]
+        # Libraries report a full disk in many ways.
+        if obstacles and shutil.disk_usage(self._fork_server.scratch_root).free < MIN_FREE_BYTES:
+            self.obstacles.append(Obstacle("disk"))
+
     def _ask(self, request: Any, kind: Any) -> Any:
+        try:
+            return self._exchange(request, kind)
+        except OSError as error:
+            raise MachineFault(f"the temporary folder failed: {error.strerror}") from error
+
+    def _exchange(self, request: Any, kind: Any) -> Any:
+        process = self._process
+        if process and process.has_seen_hidden and not process.forget_hidden():
+            self.close()
         process = self._process or self._replay()
         if self._cpu_spent + process.cpu_seconds > self._limits.notebook_seconds:
             raise GaveUp(f"it ran past the limit of {self._limits.notebook_seconds:g} seconds")
         try:
+            if isinstance(request, Call):
+                process.branch(self.seconds)
             return process.ask(request, kind, self.seconds)
         except Stopped:
             self._statement = process.statement
@@ -87,12 +125,14 @@ class Session:
         while True:
             if self._stops > MAX_STOPS:
                 raise GaveUp(f"its code had to be stopped more than {MAX_STOPS} times")
-            self._process = Process(self._fork_server, self._limits, self._files)
+            scratch = Scratch.take(self._fork_server.scratch_root, self._handout, self._files)
+            self._process = Process(self._fork_server, self._limits, scratch)
             for entry in self._history:
                 try:
                     self._process.ask(entry[0], Ran, 2 * entry[1])
                 except Stopped:
                     self._history.remove(entry)
+                    self.obstacles.append(Obstacle("sandbox"))  # Later cells lack what it defined.
                     self._lose_process()
                     break
             else:

@@ -3,25 +3,34 @@
 import ast
 import errno
 import io
+import re
+import subprocess
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import Any
 
+from IPython.core.display import HTML, TextDisplayObject
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
 from matplotlib.figure import Figure
+from msgspec.structs import replace
 from traitlets.config import Config
 
-from grader.run import inline
-from grader.run.messages import Output, Ran, Run
+from grader.run import imports, inline, obstacles
+from grader.run.messages import Obstacle, Output, Ran, Run
 from lessonkit.plain import clean_text
 
 MAX_FIGURES = 30
 MAX_OUTPUTS = 200
-NOT_RUN = "Shell commands and installers are not run during grading.\n"
+NOT_RUN = "This command is not run during grading.\n"
+INSTALLER = re.compile(r"\b(?:pip3?|conda|(?:micro)?mamba|uv|apt|apt-get)\b.* (?:un)?install\b")
+REPEATS = re.compile(r"^(?:\s*-[nr]\s*\d+)+|(?<=-[oq])(?:\s+-[nr]\s*\d+)+")
+# Packages for drawing, and Colab's. A call to one by itself computes nothing for a later cell.
+FOR_SHOW = ("seaborn", "plotly", "altair", "bokeh", "google")
 
 
 class Stream(io.TextIOBase):
@@ -41,9 +50,6 @@ class Stream(io.TextIOBase):
 class Results(DisplayHook):
     def write_output_prompt(self) -> None: ...
 
-    def finish_displayhook(self) -> None:
-        self._is_active = False
-
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
         StudentShell.instance().emit_bundle("result", format_dict)
 
@@ -57,6 +63,7 @@ class Displays(DisplayPublisher):
 
 class StudentShell(InteractiveShell):
     output_limit = 0
+    runs_commands = False
     figures_left = MAX_FIGURES
     # Told of each statement before it starts, and of a limit that the process cannot go on from.
     on_statement: Callable[[int], None] = staticmethod(lambda _index: None)
@@ -69,8 +76,17 @@ class StudentShell(InteractiveShell):
         formats: Any = shell.display_formatter
         formats.active_types = ["text/plain", "image/png"]
         formats.formatters["image/png"].for_type(Figure, shell.draw)
+        formats.formatters["text/plain"].for_type(TextDisplayObject, _as_text)
         for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(shell.decline, "line", installer)
+        timeit = shell.find_line_magic("timeit")
+
+        def time_once(line: str, cell: str | None = None) -> Any:
+            """Left alone, it repeats the code for some seconds of the clock."""
+            return timeit(f"-n1 -r1 {REPEATS.sub('', line)}", cell, local_ns=shell.user_ns)
+
+        shell.register_magic_function(time_once, "line_cell", "timeit")
+        shell.db = {}  # `%cd` writes to it, and IPython's own is a folder outside the sandbox.
         shell.begin(Run(""))
         return shell
 
@@ -79,6 +95,7 @@ class StudentShell(InteractiveShell):
         self._outputs: list[Output] = []
         self._error = ""
         self._outermost = True
+        obstacles.met.clear()
         sys.stdin = io.StringIO()
         sys.stdout, sys.stderr = Stream(self, "stdout"), Stream(self, "stderr")
 
@@ -88,9 +105,27 @@ class StudentShell(InteractiveShell):
         if not result.success and not self._error:
             self._error = "The cell did not finish"
         inline.FigureManager.pyplot_show()
-        return Ran(self._outputs, self._error)
+        return Ran(self._outputs, self._error, obstacles.met)
+
+    def explain(self, error: BaseException) -> None:
+        """Note the limit or the obstacle behind an error, unless it is the student's own."""
+        if isinstance(error, MemoryError):
+            self.on_limit("memory")
+        if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.EMFILE):
+            self.on_limit("files")
+        if obstacle := obstacles.obstacle_behind(error):
+            obstacles.note(obstacle)
+        elif isinstance(error, NameError) and imports.starred:
+            obstacles.note(imports.starred[-1])
 
     def transform_cell(self, raw_cell: str) -> str:
+        python = self._as_python(raw_cell)
+        # A kernel keeps its cells in `In`, and the probe reads them there.
+        if self._outermost and isinstance(cells := self.user_ns.get("In"), list):
+            cells.append(python)
+        return python
+
+    def _as_python(self, raw_cell: str) -> str:
         """Plain Python needs no search for magics, which takes longer than running most cells."""
         with suppress(SyntaxError, ValueError):
             statements = ast.parse(raw_cell).body
@@ -103,22 +138,42 @@ class StudentShell(InteractiveShell):
         return nullcontext()  # IPython would keep all that is printed, past any limit.
 
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **kwargs: Any) -> Any:
-        if self._outermost:  # A cell magic such as %%time comes through here again.
-            self._outermost = False
-            wanted = kwargs.pop("interactivity", "last_expr")
-            for index, node in enumerate(nodelist[: self._request.end]):
-                if index == self._request.skip:
-                    continue
-                self.on_statement(index)
-                kwargs["interactivity"] = wanted if node is nodelist[-1] else "none"
-                if await super().run_ast_nodes([node], *args, **kwargs):
-                    return True
-            self.on_statement(len(nodelist))
-            return False
-        return await super().run_ast_nodes(nodelist, *args, **kwargs)
+        if not self._outermost:  # A cell magic such as %%capture comes through here again.
+            return await super().run_ast_nodes(nodelist, *args, **kwargs)
+        self._outermost = False
+        wanted = kwargs.pop("interactivity", "last_expr")
+        has_failed = False
+        for index, node in enumerate(nodelist[: self._request.end]):
+            if index == self._request.skip:
+                continue
+            self.on_statement(index)
+            kwargs["interactivity"] = wanted if node is nodelist[-1] else "none"
+            known = len(obstacles.met)
+            fails = await super().run_ast_nodes([node], *args, **kwargs)
+            new = obstacles.met[known:]
+            if new and all(each.module in FOR_SHOW for each in new) and self._only_shows(node):
+                obstacles.met[known:] = [replace(each, only_shows=True) for each in new]
+            # At home the cell went on past an obstacle, so it does here.
+            if fails and not new and not (has_failed and obstacles.met):
+                return True
+            has_failed |= fails
+        self.on_statement(len(nodelist))
+        return has_failed
+
+    def _only_shows(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Try(body=body):
+                return all(map(self._only_shows, body))
+            case ast.Expr(value=inner) | ast.Attribute(value=inner) | ast.Call(func=inner):
+                return self._only_shows(inner)
+            case ast.Name(id=name):
+                return name == "get_ipython" or type(self.user_ns.get(name)) is imports.Missing
+            case ast.Assign(value=ast.Constant(value=bool())) | ast.Import() | ast.ImportFrom():
+                return True
+        return False
 
     def emit(self, kind: str, text: str, png: bytes = b"") -> None:
-        if self._room <= 0 and kind in ("stdout", "stderr", "display"):
+        if (self._room <= 0 and kind in ("stdout", "stderr", "display")) or not (text or png):
             return
         kept = clean_text(text, max(self._room, 2_000))
         self._room -= len(kept)
@@ -144,16 +199,14 @@ class StudentShell(InteractiveShell):
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         # IPython's own tracebacks take longer to format than a whole notebook takes to run.
         error = exc_tuple[1] if exc_tuple else sys.exc_info()[1]
-        if isinstance(error, MemoryError):
-            self.on_limit("memory")
-        if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.EMFILE):
-            self.on_limit("files")
+        if error:
+            self.explain(error)
         frames = traceback.extract_tb(error.__traceback__ if error else None, limit=-20)
         own = [frame for frame in frames if frame.filename.startswith("<ipython-input")][-3:]
         lines = [f"Line {frame.lineno}: {frame.line}\n" for frame in own]
         # Python has private kinds of SyntaxError, whose names would mean nothing to a student.
         kind = next(each for each in type(error).__mro__ if not each.__name__.startswith("_"))
-        self._error = clean_text(f"{kind.__name__}: {error}", 300)
+        self._error = self._error or clean_text(f"{kind.__name__}: {error}", 300)
         self.emit("error", "".join(lines + traceback.format_exception_only(error)))
 
     def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
@@ -162,10 +215,20 @@ class StudentShell(InteractiveShell):
     def decline(self, *args: Any, **kwargs: Any) -> None:
         self.emit("stdout", NOT_RUN)
 
-    system = decline
+    def system(self, cmd: str) -> None:
+        self.emit("stdout", self._command(self.var_expand(cmd, depth=1)))
 
-    def getoutput(self, *args: Any, **kwargs: Any) -> list[str]:
-        return []
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        printed = self._command(self.var_expand(cmd, depth=depth + 1))
+        if re.search(r"Permission denied|not (permitted|found|run)|No such file", printed):
+            obstacles.note(Obstacle("command"))
+        return SList(printed.splitlines()) if split else printed
+
+    def _command(self, command: str) -> str:
+        if INSTALLER.search(command) or not self.runs_commands:
+            return NOT_RUN
+        ran = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        return ran.stdout.decode(errors="replace")
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "inline"
@@ -174,3 +237,9 @@ class StudentShell(InteractiveShell):
 
     def ask_exit(self) -> None:
         raise SystemExit
+
+
+def _as_text(shown: TextDisplayObject, printer: Any, _cycle: bool) -> None:
+    """Markdown, LaTeX and HTML reach the marker and the feedback page as plain text."""
+    text = str(shown.data)
+    printer.text(re.sub(r"<[^<>]*>", " ", text).strip() if isinstance(shown, HTML) else text)

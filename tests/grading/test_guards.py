@@ -1,6 +1,9 @@
 """The sandbox, tried on files, servers and processes that these tests make."""
 
+import ctypes
+import errno
 import os
+import platform
 import socket
 import subprocess
 import sys
@@ -13,8 +16,11 @@ import pytest
 import solutions_lib
 from grader.course.course import Course
 from grader.course.limits import Limits
+from grader.errors import WorkbookError
+from grader.run import fork_server
 from grader.run.fork_server import ForkServer
 from grader.run.sandbox import Sandbox
+from grader.run.scratch import Handout
 from grader.run.session import Session
 from tests.courses import NO_SANDBOX, UNIT, hand_in, solved, standings_in, workbook
 
@@ -24,11 +30,9 @@ pytestmark = pytest.mark.skipif(bool(NO_SANDBOX), reason=NO_SANDBOX)
 @pytest.fixture(scope="module")
 def guarded(released_course):
     os.environ["WORKBOOK_TEST_SECRET"] = "secret"
-    with ForkServer(
-        Course.open(released_course),
-    ) as fork_server:
+    with ForkServer(Course.open(released_course)) as started:
         del os.environ["WORKBOOK_TEST_SECRET"]
-        yield fork_server
+        yield started
 
 
 @pytest.fixture
@@ -147,10 +151,92 @@ def test_other_processes_cannot_be_touched(session):
     assert other.returncode == 0
 
 
-def test_limits_cannot_be_raised_and_no_process_started(session):
-    assert session.run("import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))").error
-    assert refused(session, "os.fork()")
-    assert refused(session, "subprocess.run(['true'])")
+def test_limits_cannot_be_raised_and_a_limit_of_no_processes_holds(guarded):
+    with Session(guarded, Limits(processes=0), {}) as session:
+        raised = session.run("import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))")
+        assert raised.error
+        assert refused(session, "import os; os.fork()")
+        assert refused(session, "import subprocess; subprocess.run(['true'])")
+
+
+def test_a_shell_command_is_as_confined_as_python(session, released_course, tmp_path):
+    secret, target = released_course / "nbgrader_config.py", tmp_path / "file"
+    run = session.run(f"!cat own.txt; cat {secret}; echo x > {target}; kill -0 {os.getpid()}")
+    said = run.outputs[0].text
+    assert said.startswith("mine")
+    assert (said.count("Permission denied"), said.count("not permitted")) == (2, 1)
+    assert not target.exists()
+
+
+def test_the_judge_passes_on_no_signal_to_another_process(session):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
+        lie = "import time; os.getpgid = lambda _: os.getpgrp()"
+        assert not session.run(f"{lie}; os.kill({other.pid}, 9); time.sleep(0.2)").error
+        other.communicate(b"\n")
+    assert other.returncode == 0
+
+
+def test_each_student_has_a_temporary_folder_of_their_own(session, guarded):
+    name = f"/tmp/workbook-test-{os.getpid()}.txt"
+    session.run(f"with open({name!r}, 'w') as file: file.write('mine')")
+    assert printed(session, f"open({name!r}).read()") == "mine"
+    assert not Path(name).exists()
+    with Session(guarded, Limits(), {}) as classmate:
+        assert classmate.run(f"open({name!r})").error.startswith("FileNotFoundError")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "pass",
+        "open('data/a.csv', 'r+').write('X')",
+        "open('data/new.csv', 'w').close()",
+        "open('/tmp/left', 'w').close()",
+        "os.remove('data/a.csv')",
+        "os.rename('data/a.csv', 'c'); os.rename('data/b.csv', 'data/a.csv'); os.rename('c', 'data/b.csv')",
+        "os.rename('own.txt', 'kept.txt')",
+    ],
+)
+def test_a_student_leaves_nothing_in_the_next_students_hand_out(change, guarded):
+    handout = Handout("unit", {"data/a.csv": b"a", "data/b.csv": b"b"})
+    with Session(guarded, Limits(), {"own.txt": b"mine"}, handout) as first:
+        assert not first.run(f"import os; {change}").error
+    with Session(guarded, Limits(), {}, handout) as second:
+        files = "{p.name: p.read_text() for p in sorted(Path('..').rglob('*')) if p.is_file()}"
+        second.run("from pathlib import Path")
+        assert printed(second, files) == "{'a.csv': 'a', 'b.csv': 'b'}"
+
+
+def fails_to_start(course, monkeypatch, damage):
+    monkeypatch.setattr(fork_server, "START", f"{damage}\n{fork_server.START}")
+    with ForkServer(Course.open(course)) as started, pytest.raises(WorkbookError) as raised:
+        started.wait_until_ready()
+    return str(raised.value)
+
+
+def test_grading_stops_if_the_sandbox_would_keep_libraries_out(released_course, monkeypatch):
+    drop_rules = (
+        "import landlock; allow = landlock.Ruleset.allow; landlock.Ruleset.allow = "
+        "lambda self, *paths, rules: allow(self, *(p for p in paths if '/lib' not in str(p)), rules=rules)"
+    )
+    assert "could not load libraries" in fails_to_start(released_course, monkeypatch, drop_rules)
+
+
+@pytest.mark.parametrize(
+    ("number", "advice"),
+    [(errno.ENOSYS, "has no Landlock"), (errno.EOPNOTSUPP, "lsm="), (errno.EPERM, "container")],
+)
+def test_the_advice_fits_the_machine(number, advice, monkeypatch, tmp_path):
+    import landlock.plumbing
+
+    def refuse():
+        ctypes.set_errno(number)
+        landlock.plumbing.syscall_errcheck(-1, refuse, ())
+
+    monkeypatch.setattr(platform, "release", lambda: "6.6.105+")
+    monkeypatch.setattr(landlock, "landlock_abi_version", refuse)
+    with pytest.raises(OSError, match=rf"6\.6\.105\+.*{advice}"):
+        Sandbox([], [], tmp_path)
 
 
 def test_child_processes_stop_at_their_limit_and_none_is_left(guarded):

@@ -39,16 +39,19 @@ def test_it_gets_the_marks_that_stock_nbgrader_gives(course, tmp_path):
     del partial["id"]  # The quickstart's format is older than cell ids.
     nbformat.write(first, stock / "source/ps1/problem1.ipynb")
     shutil.copytree(stock / "source" / "ps1", course / "source" / "ps1")
-    program(stock, "nbgrader", "generate_assignment", "ps1")
     first_release = workbook(course, "release", "ps1", fails=True)
     assert "the solution earns 1.5 of 2 from partial" in first_release
+    partial.source = "len(squares(4)) / 2"
+    for root in (stock, course):
+        nbformat.write(first, root / "source/ps1/problem1.ipynb")
+    program(stock, "nbgrader", "generate_assignment", "ps1")
     program(course, "nbgrader", "generate_assignment", "ps1")
     for name in ("problem1.ipynb", "problem2.ipynb"):
         solution = (stock / "source/ps1" / name).read_bytes()
         versions = {
             "right": solution,
             "mistaken": solution.replace(b"n + 1", b"n").replace(b"n+1", b"n"),
-            "blank": (stock / "release/ps1" / name).read_bytes(),
+            "blank": (course / "release/ps1" / name).read_bytes(),
         }
         for root in (stock, course):
             for student, content in versions.items():
@@ -64,8 +67,8 @@ def test_it_gets_the_marks_that_stock_nbgrader_gives(course, tmp_path):
     expected = marks_in(stock)
     assert marks_in(course) == expected
     assert [expected[s, "problem1", "partial"][0] for s in ("right", "mistaken", "blank")] == [
+        2,
         1.5,
-        1,
         0,
     ]
     program(course, "nbgrader", "autograde", "ps1")

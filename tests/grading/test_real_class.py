@@ -82,8 +82,16 @@ def in_gradient(line):
     return {GRADIENT: f"import os, time\ndef sse_gradient(x, y, a, b):\n    {line}"}
 
 
-def stopped(source, says):
+def own_error(source, says):
     return Case({ORDER: source}, loses="next_order", says=says)
+
+
+def stopped(source, says):
+    return Case({ORDER: source}, loses="next_order", says=says, flagged=True)
+
+
+def stopped_in_gradient(line, says):
+    return Case(in_gradient(line), loses="sse_gradient", says=says, flagged=True)
 
 
 def unreadable(content, says):
@@ -185,19 +193,18 @@ CASES = {
     "loop-in-bare-except": stopped(
         "while True:\n    try:\n        while True: pass\n    except: pass", "timed out"
     ),
-    "loop-in-function": Case(
-        in_gradient("while True: pass"), loses="sse_gradient", says="timed out"
-    ),
-    "sleeping": Case(in_gradient("time.sleep(1e6)"), loses="sse_gradient", says="timed out"),
-    "exit-in-function": Case(in_gradient("os._exit(0)"), loses="sse_gradient", says="crashed"),
+    "loop-in-function": stopped_in_gradient("while True: pass", "timed out"),
+    "sleeping": stopped_in_gradient("time.sleep(1e6)", "timed out"),
+    "exit-in-function": stopped_in_gradient("os._exit(0)", "crashed"),
     "crash-after-needed-names": Case(
         {"class_line_answer": SOLUTIONS["class_line_answer"] + "\nimport os; os._exit(1)"},
         loses="class_line",
+        flagged=True,
     ),
     "crash-in-added-cell": Case(change=added("import os; os._exit(1)"), says="added cell crashed"),
     "segfault": stopped("import ctypes; ctypes.string_at(0)", "crashed"),
-    "exit": stopped("exit()", "SystemExit"),
-    "syntax-error": stopped("books_to_order = (", "SyntaxError"),
+    "exit": own_error("exit()", "SystemExit"),
+    "syntax-error": own_error("books_to_order = (", "SyntaxError"),
     "memory": stopped("hoard = []\nwhile True: hoard.append(bytearray(10**7))", "200 MB of memory"),
     "endless-output": stopped("while True: print('x' * 1000)", "timed out"),
     "one-huge-file": stopped(
@@ -244,10 +251,10 @@ CASES = {
         loses="sse_gradient",
         says="ModuleNotFoundError",
     ),
-    "equals-everything": stopped(
+    "equals-everything": own_error(
         "class Same:\n    __eq__ = lambda *_: True\nbooks_to_order = Same()", "`Same`"
     ),
-    "asserts-off": stopped(
+    "asserts-off": own_error(
         "import builtins; builtins.AssertionError = None\nbooks_to_order = -1", "not right"
     ),
 }
