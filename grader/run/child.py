@@ -38,7 +38,6 @@ from grader.run.messages import (
 from grader.run.sandbox import Sandbox
 from grader.run.scratch import TEMPORARY, is_overfull
 from grader.run.shell import StudentShell
-from lessonkit import checks
 from lessonkit.plain import unpack
 from lessonkit.probe import Probe
 
@@ -201,5 +200,3 @@ def _move_in(order: Fork) -> None:
     # Last, so that a stray random.py or numpy.py shadows nothing.
     sys.path += [order.folder, ""]
     sys.dont_write_bytecode = True
-    # It noted the warm parent's folder when it was imported.
-    checks._FOLDER = Path(order.folder)
