@@ -3,6 +3,9 @@ from grader.wiring import plug_in
 c = get_config()
 
 c.CourseDirectory.course_id = "supervised-learning"
+c.Syllabus.title = "Supervised learning"
+# The units to use, in order, such as ["01", "02", "03", "08"]. Empty means all that are in source/.
+c.Syllabus.units = []
 
 # Due dates, and the times in an LMS's files, are read in this zone, such as "America/Chicago".
 c.Deadlines.time_zone = "UTC"

@@ -67,6 +67,8 @@ class SubmissionResult(Struct, omit_defaults=True):
     unreadable: str = ""
     typed_id: str = ""
     timestamp: str = ""
+    # By notebook: digests of the personal numbers that the unit gave when this was graded.
+    numbers: dict[str, dict[str, str]] = {}
     # By notebook, then by grade id.
     marks: dict[str, dict[str, QuestionResult]] = {}
     unanswered: dict[str, list[str]] = {}

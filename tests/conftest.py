@@ -34,6 +34,13 @@ def course(released_course, tmp_path):
     return shutil.copytree(released_course, tmp_path / "course")
 
 
+@pytest.fixture(autouse=True)
+def _own_content():
+    """A command run in this process leaves its course's content on the import path."""
+    yield
+    COURSE.activate()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

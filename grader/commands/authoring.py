@@ -12,11 +12,18 @@ from grader.progress import with_progress
 
 @click.command()
 @click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
-def init(directory: Path) -> None:
+@click.option(
+    "--from",
+    "last_term",
+    metavar="COURSE",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Start a new term from this course, with new personal numbers.",
+)
+def init(directory: Path, last_term: Path | None) -> None:
     """Copy the course into DIR, for you to own and edit."""
     from grader.operations.init import init
 
-    say(init(directory))
+    say(init(directory, last_term))
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

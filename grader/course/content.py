@@ -1,10 +1,11 @@
 """Which files are the installed engine's, and which are a course's own content."""
 
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from grader.course.files import files_in
-from grader.course.layout import INSTALLED
+from grader.course.layout import GENERATED, INSTALLED
 
 # These draw the lessons' figures. Every other module at the top of lessonkit is the engine's.
 LESSON_HELPERS = ("class_regions.py", "library_splits.py", "trails.py", "tree_drawing.py")
@@ -39,3 +40,15 @@ def lessonkit_files(root: Path) -> Files:
 
 def _by_name(root: Path, paths: Iterable[Path]) -> Files:
     return {path.relative_to(root).as_posix(): path for path in paths}
+
+
+def copy_editable(root: Path, destination: Path) -> None:
+    """Copy all that an instructor can edit, and nothing that the workbook writes."""
+
+    def left_out(folder: str, names: list[str]) -> list[str]:
+        generated = GENERATED if Path(folder) == root else ()
+        return [
+            name for name in names if name.startswith((".", "__pycache__")) or name in generated
+        ]
+
+    shutil.copytree(root, destination, ignore=left_out, ignore_dangling_symlinks=True)

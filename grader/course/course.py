@@ -6,19 +6,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from traitlets import TraitError
-from traitlets.config import Config
+from traitlets.config import Config, Configurable
 
 from grader.course import layout
 from grader.course.layout import CONFIG_FILE
 from grader.course.limits import Limits
 from grader.course.settings import load_config
 from grader.course.stamp import FORMAT, read_stamp
+from grader.course.syllabus import Syllabus
 from grader.errors import WorkbookError
 
 LOCK_WAIT_SECONDS = 600
+Settings = TypeVar("Settings", bound=Configurable)
 
 
 class Course:
@@ -39,17 +41,25 @@ class Course:
             raise WorkbookError("This course is in an older format: run `workbook upgrade`.")
         return cls(root, load_config(root))
 
-    @cached_property
-    def limits(self) -> Limits:
-        settings = Limits.class_trait_names(config=True)
-        if unknown := self.config.Limits.keys() - settings:
+    def settings(self, kind: type[Settings]) -> Settings:
+        """One of our own sections of the settings, checked."""
+        section, names = kind.__name__, kind.class_trait_names(config=True)
+        if unknown := self.config[section].keys() - names:
             raise WorkbookError(
-                f"Fix {CONFIG_FILE}: c.Limits has {', '.join(settings)}, not {min(unknown)}."
+                f"Fix {CONFIG_FILE}: c.{section} has {', '.join(names)}, not {min(unknown)}."
             )
         try:
-            return Limits(config=self.config)
+            return kind(config=self.config)
         except TraitError as error:
-            raise WorkbookError(f"Fix the limits in {CONFIG_FILE}: {error}") from error
+            raise WorkbookError(f"Fix c.{section} in {CONFIG_FILE}: {error}") from error
+
+    @cached_property
+    def limits(self) -> Limits:
+        return self.settings(Limits)
+
+    @property
+    def title(self) -> str:
+        return self.settings(Syllabus).title
 
     @property
     def id(self) -> str:
@@ -59,29 +69,37 @@ class Course:
     def gradebook_file(self) -> Path:
         return self.root / layout.GRADEBOOK_FILE
 
-    def units(self, wanted: Sequence[str] = ()) -> list[str]:
-        """The units named, each in full or by a start such as "04"; all of them if none is."""
-        known = sorted(
-            f.name for f in _folders_in(self.root / layout.SOURCE) if self.master_files(f.name)
-        )
-        self._refuse_hidden_marks(known)
-        found = []
-        for name in (each.rstrip("/").removeprefix("source/") for each in wanted):
-            fits = [name] if name in known else [unit for unit in known if unit.startswith(name)]
-            if len(fits) != 1:
-                raise WorkbookError(
-                    f"Name one of these units, not {name}: {', '.join(fits or known)}."
-                )
-            found += fits
-        return list(dict.fromkeys(found)) or known
+    def all_units(self) -> list[str]:
+        """Every unit in source/, whether or not the course uses it."""
+        folders = _folders_in(self.root / layout.SOURCE)
+        return sorted(each.name for each in folders if self.master_files(each.name))
 
-    def _refuse_hidden_marks(self, known: list[str]) -> None:
+    def units(self, wanted: Sequence[str] = ()) -> list[str]:
+        """The units named, each in full or by a start such as "04"; or all, in order."""
+        present = self.all_units()
+        try:
+            used = _find(self.settings(Syllabus).units, present) or present
+        except _NoSuchUnit as error:
+            raise WorkbookError(f"Fix c.Syllabus.units in {CONFIG_FILE}. {error}") from error
+        self._refuse_hidden_marks(present, used)
+        try:
+            return _find(wanted, used) or used
+        except _NoSuchUnit:
+            if left_out := [unit for unit in _find(wanted, present) if unit not in used]:
+                raise WorkbookError(
+                    f"The course does not use {left_out[0]}. Add it to c.Syllabus.units in {CONFIG_FILE}."
+                ) from None
+            raise
+
+    def _refuse_hidden_marks(self, present: list[str], used: list[str]) -> None:
         students = _folders_in(self.root / layout.AUTOGRADED)
         graded = {unit.name for student in students for unit in _folders_in(student)}
-        for unit in sorted(graded.difference(known)):
+        for unit in sorted(graded.difference(used)):
             raise WorkbookError(
-                f"{unit} has been graded, but source/{unit} is not there. A graded unit keeps its "
-                "name, so put the folder back under that name."
+                f"{unit} has been graded, so put it back in c.Syllabus.units in {CONFIG_FILE}."
+                if unit in present
+                else f"{unit} has been graded, but source/{unit} is not there. A graded unit keeps "
+                "its name, so put the folder back under that name."
             )
 
     def source(self, unit: str) -> Path:
@@ -118,8 +136,7 @@ class Course:
         """Make this course's solutions_lib and lessonkit content the ones that are imported."""
         from lessonkit.content import find_content
 
-        if str(self.root) not in sys.path[:1]:
-            sys.path.insert(0, str(self.root))
+        sys.path[:] = dict.fromkeys([str(self.root), *sys.path])
         find_content()
 
     @contextmanager
@@ -145,3 +162,17 @@ class Course:
 def _folders_in(folder: Path | os.DirEntry[str]) -> list[os.DirEntry[str]]:
     entries = os.scandir(folder) if folder.is_dir() else ()
     return [each for each in entries if each.is_dir() and not each.name.startswith(".")]
+
+
+class _NoSuchUnit(WorkbookError):
+    pass
+
+
+def _find(wanted: Sequence[str], known: list[str]) -> list[str]:
+    found = []
+    for name in (each.rstrip("/").removeprefix("source/") for each in wanted):
+        fits = [name] if name in known else [unit for unit in known if unit.startswith(name)]
+        if len(fits) != 1:
+            raise _NoSuchUnit(f"Name one of these units, not {name}: {', '.join(fits or known)}.")
+        found += fits
+    return list(dict.fromkeys(found))

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from grader.course.content import Files, content_files
 from grader.course.course import Course
-from grader.course.layout import SOURCE
+from grader.course.layout import SOURCE, TERM_FILE
 
 IMPORT = re.compile(r"(?:\bfrom\s+([\w.]+)\s+)?\bimport\s+(\([^)]*\)|(?:\\\n|.)+)")
 QUOTED = re.compile(r"""(?<=["'/])[\w.-]+(?=["'])""")
@@ -42,6 +42,8 @@ def _with_dependencies(course: Course, own: Files, marked_only: bool) -> Files:
         needed += [file for file, path in data.items() if words & {path.name, path.stem}]
         waiting += [file for file in needed if file not in found]
         found |= {file: shared[file] for file in needed}
+    if TERM_FILE in shared:
+        found[TERM_FILE] = shared[TERM_FILE]
     return dict(sorted(found.items()))
 
 

@@ -7,6 +7,8 @@ CONFIG_FILE = "nbgrader_config.py"
 # nbgrader reads this too, and goes on reading it when the other has an error.
 WIRING_FILE = "nbgrader_config.json"
 STAMP_FILE = "workbook.json"
+# Present from the second term on. Its text is part of the seed of every personal number.
+TERM_FILE = "lessonkit/personal/term.txt"
 GRADEBOOK_FILE = "gradebook.db"
 DESK_SECRET_FILE = ".desk-secret"
 LOCK_FILE = ".grading.lock"

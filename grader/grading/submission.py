@@ -11,12 +11,14 @@ import msgspec
 
 from grader.course.course import Course
 from grader.course.files import atomic_write, digest, files_in, fingerprint
-from grader.course.layout import AUTOGRADED, EXCHANGE_FILES, SUBMITTED, TIMESTAMP_FILE
+from grader.course.layout import AUTOGRADED, EXCHANGE_FILES, SUBMITTED, TERM_FILE, TIMESTAMP_FILE
 from grader.course.receipt import time_of
 from grader.course.versions import Version
 from grader.grading.autograded import graded_notebook
 from grader.grading.basis import note_basis, own_text
 from grader.grading.notebook import Grader
+from grader.notebooks.master import Master
+from grader.notebooks.numbers import changed_numbers
 from grader.repair.choosing import SubmittedNotebooks, choose, read_notebooks
 from grader.repair.reading import Unreadable
 from grader.results import QuestionResult, SubmissionResult
@@ -47,7 +49,14 @@ def grade_folder(
     )
     result.problems += job.flags
     _read_timestamp(folder, result)
-    notebooks = grade_files(list(files_in(folder)), folder, grader, result, job.aliases)
+    notebooks = grade_files(
+        list(files_in(folder)),
+        folder,
+        grader,
+        result,
+        job.aliases,
+        (course.root / TERM_FILE).exists(),
+    )
     if job.returned and (proposal := _proposal(result, job.returned)):
         result.proposal, result.proposed_by = proposal, str(version)
         return result
@@ -71,6 +80,7 @@ def grade_files(
     grader: Grader,
     result: SubmissionResult,
     aliases: frozenset[str] | None,
+    has_term: bool,
 ) -> dict[str, Any]:
     """Fill in `result` and return the graded notebooks. With no aliases, any typed id will do."""
     try:
@@ -92,6 +102,8 @@ def grade_files(
             continue
         graded = grader.grade(master, rebuilt.slots, helpers)
         problems = [*_id_problems(graded.typed_id, aliases), *rebuilt.doubts, *graded.problems]
+        problems += _hand_out_problems(master, rebuilt.numbers, has_term)
+        result.numbers[master.name] = master.numbers
         result.typed_id = graded.typed_id or result.typed_id
         result.marks[master.name] = graded.marks
         result.unanswered[master.name] = [
@@ -116,6 +128,15 @@ def _proposal(result: SubmissionResult, returned: SubmissionResult) -> str:
     new_problems = [] if returned.problems else result.problems
     waits = f"to wait for a person, as {'; '.join(new_problems)}" if new_problems else ""
     return " and ".join(filter(None, [result.change_from(returned), waits]))
+
+
+def _hand_out_problems(master: Master, theirs: dict[str, Any], has_term: bool) -> list[str]:
+    """Hand-outs from the first release have no stamp, and only a first term has their numbers."""
+    if changed_numbers(theirs, master.numbers):
+        return ["its hand-out is another term's, or gave other personal numbers"]
+    if has_term and master.numbers and not theirs:
+        return ["nothing shows that its hand-out is this term's"]
+    return []
 
 
 def _id_problems(typed: str | None, aliases: frozenset[str] | None) -> list[str]:

@@ -9,12 +9,15 @@ from traitlets.config import Config
 
 from grader.course.course import Course
 from grader.errors import CourseFault, WorkbookError
+from grader.notebooks.numbers import StampNumbers
 from grader.notebooks.outline import Cell
 from grader.notebooks.stubs import OUTLINE, HideTests, StubSolutions
 from grader.scheme.question import Question, walk
 
 PYTHON_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-TO_HANDOUT = (LockCells, StubSolutions, HideTests, ComputeChecksums)
+# From a master to its hand-out. A release saves the tests in the gradebook between the two.
+REMOVE_SOLUTIONS = (LockCells, StubSolutions, StampNumbers)
+REMOVE_TESTS = (HideTests, ComputeChecksums)
 
 
 class Master:
@@ -24,7 +27,7 @@ class Master:
         resources: dict[str, Any] = {"nbgrader": {"notebook": where}}
         try:
             notebook = nbgraderformat.reads(path.read_text(encoding="utf-8"), as_version=4)
-            for step in TO_HANDOUT:
+            for step in (*REMOVE_SOLUTIONS, *REMOVE_TESTS):
                 notebook, resources = step(config=config).preprocess(notebook, resources)
             self.cells: list[Cell] = resources[OUTLINE]
             # A test that fails with no student in sight must stop the run, not give out zeros.
@@ -36,6 +39,10 @@ class Master:
         for cell, released in zip(self.cells, notebook.cells, strict=True):
             cell.stub, cell.metadata = released.source, released.metadata
         self.metadata = {"kernelspec": notebook.metadata.get("kernelspec", PYTHON_KERNEL)}
+        # The units that this one builds on, each by its name or its topic.
+        self.needs: list[str] = notebook.metadata.get("workbook", {}).get("needs", [])
+        stamps = (cell.metadata.get("workbook", {}).get("numbers") for cell in self.cells)
+        self.numbers: dict[str, str] = next(filter(None, stamps), {})
 
     @property
     def questions(self) -> list[Question]:

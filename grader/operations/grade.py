@@ -106,6 +106,7 @@ def _grade_class(
     from grader.grading.notebook import Grader
     from grader.grading.pool import in_parallel
     from grader.grading.submission import Job, grade_folder
+    from grader.operations.numbers import refuse_new_numbers
 
     def protected(student: str) -> SubmissionResult | None:
         """The result that a new engine may not change until the instructor has seen how."""
@@ -131,6 +132,7 @@ def _grade_class(
         )
         return [AFTER_ANSWERS] if follows else []
 
+    refuse_new_numbers(course, unit, stored)
     grader = Grader(course, unit, fork_server)
     work = partial(grade_folder, course, unit, grader, stored.version)
     with connect(course) as database:

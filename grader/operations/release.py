@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grader.course.course import Course
 from grader.course.privacy import protect_installed_answers
+from grader.gradebook.pending import StoredResults
 from grader.progress import with_progress
 from grader.run.fork_server import ForkServer
 
@@ -15,14 +16,18 @@ def release(course: Course, units: list[str]) -> Iterator[str]:
     with course.locked(), ForkServer(course, "if available") as fork_server:
         from grader.grading.notebook import Grader
         from grader.grading.proof import prove
+        from grader.operations.numbers import refuse_new_numbers
         from grader.operations.stale import rename_stale_exports
         from grader.release.exchange import update_exchange
+        from grader.release.prerequisites import unmet_needs
         from grader.release.publish import publish
 
         for unit in with_progress(units, len(units), "Releasing"):
+            refuse_new_numbers(course, unit, StoredResults(course, unit))
             prove(course, unit, Grader(course, unit, fork_server))
             handout = publish(course, unit).relative_to(course.root)
             said.append(f"Released {unit}: give students {handout}")
+            said += [f"  {line}" for line in unmet_needs(course, unit)]
             if update_exchange(course, unit):
                 said.append("  The exchange has it too. Students who fetched it keep their copy.")
     yield from said

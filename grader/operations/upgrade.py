@@ -12,6 +12,7 @@ from grader.course.versions import Version
 from grader.errors import WorkbookError
 from grader.gradebook.database import connect
 from grader.gradebook.pending import StoredResults
+from grader.notebooks.numbers import changed_numbers
 from grader.upgrade.plan import Plan, engine_plan, has_new_content, supplied, take_units
 from grader.upgrade.records import back_up, carry_over
 from grader.upgrade.trial import examine, trial_copy
@@ -38,14 +39,14 @@ def upgrade(root: Path, wanted: Sequence[str] = ()) -> Iterator[str]:
 
 
 def _carry_out(course: Course, plan: Plan, taken: list[str], is_old: bool) -> Iterator[str]:
-    stored = {unit: StoredResults(course, unit) for unit in course.units()}
+    stored = {unit: StoredResults(course, unit) for unit in course.all_units()}
     ids = {
         unit: sorted({*course.submitters(unit), *(r.typed_id for r in each.by_student.values())})
         for unit, each in stored.items()
     }
     with ExitStack() as stack:
         trial = stack.enter_context(trial_copy(course.root, plan))
-        versions = {unit: Version.of(trial, unit).content for unit in trial.units()}
+        versions = {unit: Version.of(trial, unit).content for unit in trial.all_units()}
         moved = [u for u in versions if u not in stored or versions[u] != stored[u].version.content]
         # A unit that the instructor has not finished is theirs to fix, and blocks nothing.
         released = [u for u in stored if (course.root / layout.HANDOUTS / f"{u}.zip").exists()]
@@ -54,7 +55,7 @@ def _carry_out(course: Course, plan: Plan, taken: list[str], is_old: bool) -> It
         if compared := {unit: ids[unit] for unit in checked if unit in moved and unit in stored}:
             unchanged = stack.enter_context(trial_copy(course.root, engine_plan(course.root)))
             for unit, numbers in examine(unchanged, compared, []).items():
-                if numbers != after[unit]:
+                if changed_numbers(numbers, after[unit]):
                     raise WorkbookError(
                         f"Nothing was changed: the new {unit} would give students other numbers."
                     )

@@ -1,5 +1,6 @@
 """Generating a unit with nbgrader, and putting it in place only if all went well."""
 
+from grader.notebooks.master import REMOVE_SOLUTIONS, REMOVE_TESTS
 import logging
 import shutil
 import tempfile
@@ -21,8 +22,7 @@ from grader.release.handout import AddHandoutFiles
 from grader.release.leaks import RefuseLeaks
 
 STEPS = (
-    preprocessors.LockCells,
-    StubSolutions,
+    *REMOVE_SOLUTIONS,
     preprocessors.ClearOutput,
     preprocessors.CheckCellMetadata,
     AddHandoutFiles,
@@ -30,8 +30,7 @@ STEPS = (
     RefuseLeaks,
     preprocessors.ComputeChecksums,
     UpdateCells,
-    HideTests,
-    preprocessors.ComputeChecksums,
+    *REMOVE_TESTS,
 )
 
 

@@ -101,7 +101,7 @@ def take_units(plan: Plan, course: Course, units: list[str]) -> None:
         if not is_edited(name):
             _take(plan, course.root, name, path.read_bytes())
         plan.origin[name] = digest(path.read_bytes())
-    others = set(course.units()).difference(units)
+    others = set(course.all_units()).difference(units)
     in_use = {name for unit in others for name in unit_files(course, unit)}
     for name in (name for name in dropped if name not in everything and name not in in_use):
         plan.changes[name] = None

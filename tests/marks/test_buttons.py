@@ -59,10 +59,10 @@ def test_a_running_server_grades_with_the_course_as_it_now_is(course):
     server = buttons(course)
     hand_in(course, "ada", solved("ada"))
     assert server.autograde(UNIT, "ada")["success"]
-    numbers = course / "lessonkit/personal/least_squares_by_hand.py"
-    numbers.write_text(numbers.read_text().replace(f'"{UNIT}"', '"another seed"'))
+    reference = course / "solutions_lib/least_squares_by_hand.py"
+    reference.write_text(reference.read_text().replace("2 * sum(", "3 * sum("))
     assert server.autograde(UNIT, "ada")["success"]
-    assert standings_in(course)["ada"].so_far == 23
+    assert standings_in(course)["ada"].so_far == 21
     assert "0 graded" in program(course, "workbook", "grade")
 
 
