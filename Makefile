@@ -7,7 +7,7 @@ NBVAL := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadfile -q --nbval
 UNITS ?= $(notdir $(wildcard source/*))
 notebooks_of = $(foreach u,$(1),course/lessons/$(u).ipynb source/$(u)/$(u).ipynb release/$(u)/$(u).ipynb)
 
-.PHONY: install demo test notebooks sweep lint bench pins
+.PHONY: install demo test notebooks sweep lowest lint bench pins
 
 install: $(INSTALLED)
 
@@ -29,6 +29,14 @@ notebooks: $(INSTALLED)
 
 sweep: $(INSTALLED)
 	$(PYTEST) -m sweep
+
+# Every lesson and a graded class, on the oldest versions that pyproject.toml allows.
+lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	sed -n '/^dependencies/,/^]/s/^ *"\(.*\)>=\([^,;"]*\).*/\1==\2/p' pyproject.toml >.venv-lowest/pins.txt
+	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/pins.txt --editable . nbval pytest-xdist
+	$(subst $(BIN),.venv-lowest/bin,$(NBVAL)) course/lessons
+	.venv-lowest/bin/workbook demo .venv-lowest/demo --students 10
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

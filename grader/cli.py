@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from grader.commands import authoring, demo, export, feedback, grading, report, status, term
+from grader.commands import authoring, demo, desk, export, feedback, grading, report, status, term
 from grader.errors import WorkbookError
 
 
@@ -48,6 +48,8 @@ for command in (
     term.collect,
     grading.grade,
     status.status,
+    desk.desk,
+    desk.sheet,
     status.accept,
     feedback.feedback,
     export.export,

@@ -87,7 +87,8 @@ class Course:
         except _NoSuchUnit:
             if left_out := [unit for unit in _find(wanted, present) if unit not in used]:
                 raise WorkbookError(
-                    f"The course does not use {left_out[0]}. Add it to c.Syllabus.units in {CONFIG_FILE}."
+                    f"The course does not use {left_out[0]}. Add it to c.Syllabus.units in "
+                    f"{CONFIG_FILE}."
                 ) from None
             raise
 
