@@ -102,7 +102,7 @@ def grade_files(
             continue
         graded = grader.grade(master, rebuilt.slots, helpers)
         problems = [*_id_problems(graded.typed_id, aliases), *rebuilt.doubts, *graded.problems]
-        problems += _hand_out_problems(master, rebuilt.numbers, has_term)
+        problems += _hand_out_problems(master, getattr(rebuilt, "numbers", {}), has_term)
         result.numbers[master.name] = master.numbers
         result.typed_id = graded.typed_id or result.typed_id
         result.marks[master.name] = graded.marks
