@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from grader.notebooks.outline import Cell, Role
+from grader.notebooks.outline import Cell
 from grader.repair.matching import defined_names
 from grader.repair.slots import Slot
 from grader.results import QuestionResult
@@ -29,7 +29,7 @@ OPTIONAL = ("openpyxl", "xlrd", "pyarrow", "tabulate", "lxml", "graphviz", "pand
 @dataclass(frozen=True)
 class Hindrance:
     reason: str
-    # None if it was met while a test read or called the student's work.
+    # None if it was met by a test, or in a process that has seen one.
     slot: Slot | None
     module: str = ""
     only_shows: bool = False
@@ -41,8 +41,7 @@ def from_obstacle(obstacle: Obstacle, slot: Slot | None, slots: list[Slot]) -> H
         return None
     module = obstacle.module if re.fullmatch(r"\w{1,50}", obstacle.module, re.ASCII) else ""
     # A function could make up a module's name from the hidden inputs.
-    after_hidden = not slot or (slot.planned and slot.planned.role is Role.ASSERTS)
-    if after_hidden and module not in (*OPTIONAL, *_words(slots)):
+    if not slot and module not in (*OPTIONAL, *_words(slots)):
         module = ""
     package = "google.colab" if module == "google" else module
     named = f"the code needs the package {package}, which is not installed here"

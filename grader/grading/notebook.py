@@ -250,3 +250,6 @@ class _AssertsRun(_NotebookRun):
         self._execute(slot, draw=False)
 
     def _judge(self, cell: Cell) -> None: ...
+
+    def _hindrances(self, slot: Slot | None, stopped: str) -> list[Hindrance]:
+        return super()._hindrances(None, stopped)

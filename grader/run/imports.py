@@ -12,7 +12,8 @@ from grader.run.messages import Obstacle
 
 OPERATIONS = (
     "call getitem setitem iter len bool float int index array enter exit mro_entries neg eq lt gt "
-    "le ge add radd sub rsub mul rmul truediv rtruediv pow rpow matmul rmatmul format"
+    "le ge add radd sub rsub mul rmul truediv rtruediv pow rpow matmul rmatmul format "
+    "floordiv rfloordiv mod rmod abs round contains instancecheck subclasscheck and or fspath"
 )
 _import = builtins.__import__
 # Star imports that failed. Any undefined name may be one of theirs.

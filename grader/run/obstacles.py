@@ -86,6 +86,8 @@ def _obstacle(error: BaseException) -> Obstacle | None:
         if error.name and (wanted or isinstance(error, ModuleNotFoundError)):
             return missing_import(f"{error.name}.{wanted[1]}" if wanted else error.name)
         return None if "relative import" in text else Obstacle("version")
+    if isinstance(error, UsageError):
+        return Obstacle("command")
     if DISK_FULL.search(text):
         return Obstacle("disk")
     if isinstance(error, FileNotFoundError) or re.search(r"non-existent dir|not found\.$", text):
@@ -100,8 +102,6 @@ def _obstacle(error: BaseException) -> Obstacle | None:
         return Obstacle("version") if newer else None
     if isinstance(error, EOFError):
         return Obstacle("input")
-    if isinstance(error, UsageError):
-        return Obstacle("command")
     if isinstance(error, OSError) and error.errno in (errno.EISDIR, errno.EEXIST, errno.ENOTDIR):
         return None
     is_system = isinstance(error, OSError | SubprocessError | BrokenExecutor)
