@@ -23,14 +23,12 @@ from grader.markup import MATH_STYLE, as_html
 from grader.notebooks.master import Master, load_masters
 from grader.results import SIGNS, Verdict, see
 from grader.scheme.choices import Choice
-from grader.scheme.sheet import ID_NAME
 from grader.templates import page_template
 from grader.wording import counted
 
 MAX_TO_REVISE = 3
 FULL = Disclosure()
 QUESTION_NUMBER = re.compile(r"Question (\d+)")
-NAMED_CELL = re.compile(r"\b(cell|place of|answer) (?!cell )([\w-]+)")
 SECTION = re.compile(r"See [“\"](.+?)[”\"] in the lesson")
 
 
@@ -122,7 +120,7 @@ def feedback_page(
         policy=Deadlines.of(course),
         handed_in=datetime.fromisoformat(handed_in) if handed_in else None,
         has_numbers=any(question.numbers for question in master.questions),
-        repairs=[_with_titles(master, each) for each in standing.result.repairs],
+        repairs=standing.result.repairs,
         math_style=MATH_STYLE,
     )
 
@@ -173,22 +171,6 @@ def _to_revise(questions: list[PageQuestion]) -> list[PageQuestion]:
         if each.lost > 0:
             costliest.setdefault(each.mistake or each.number, each)
     return list(costliest.values())[:MAX_TO_REVISE]
-
-
-def _with_titles(master: Master, note: str) -> str:
-    """A note for staff names a cell by its id, which a student never sees."""
-    titles = {cell.grade_id: cell.title for cell in master.cells if cell.title}
-
-    def in_words(found: re.Match[str]) -> str:
-        before, grade_id = found.groups()
-        if grade_id not in titles:
-            return found[0]
-        if grade_id == ID_NAME:
-            return f"{before} for your student id"
-        title = _without_points(titles[grade_id])
-        return f"{before} “{title}”" if before == "place of" else f"{before} under “{title}”"
-
-    return NAMED_CELL.sub(in_words, note)
 
 
 def _without_points(title: str) -> str:

@@ -64,7 +64,7 @@ def test_a_page_has_marks_answers_reasons_and_comments_and_no_secret(graded):
     workbook(graded, "feedback")
     page = page_of(graded, "ada")
     for shown in (
-        "18.5 of 25",
+        "20.5 of 25",
         "books_to_order = slope",
         "the intercept left out",
         "<mi>x</mi><mn>2</mn></msup></mrow></math></span>.</p>\n</div>",

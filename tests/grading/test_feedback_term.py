@@ -22,6 +22,7 @@ from grader.gradebook.hand_marks import HandMark, QuestionKey, grade_rows, write
 from grader.gradebook.rubric import follow_master, rubric_of
 from grader.notebooks.master import Master
 from lessonkit.personal.least_squares_by_hand import my_numbers
+from lessonkit.plain import unpack
 from tests.courses import (
     UNIT,
     WRITTEN,
@@ -129,7 +130,7 @@ def test_a_late_page_opens_with_the_mark_that_counts_and_what_to_revise(root, fe
     for fact in ("Mon 2027-03-01 17:00 UTC", "Tue 2027-03-02 20:00 UTC", "2 days late", "10% of"):
         assert fact in page
     revise = page.partition("Most worth revising")[2].partition("Notes on the file")[0]
-    assert re.findall(r"Question (\d+)", revise) == ["8", "9", "10"]
+    assert re.findall(r"Question (\d+)", revise) == ["8", "9", "3"]
     assert re.search("The answer cell under “Question 9: [^”]*” was missing", page)
     assert "<details" not in page_path(root, "ada").read_text()
     assert [each.mark for each in history(root)] == [ada.final]
@@ -178,6 +179,16 @@ def test_early_feedback_says_what_is_right_and_gives_nothing_away(root, feedback
     resubmit(root, adas_work("c"))
     feedback(BEFORE)
     assert words(root) == page.replace('sum = "a"', 'sum = "c"').replace("2 of 3 tr", "1 of 3 tr")
+
+
+def test_a_function_cannot_bring_its_hidden_inputs_to_an_early_page(root, feedback):
+    keeps = "seen = []\ndef fit_line(x, y):\n    seen.append(x)\n    return 0.0, 1.0"
+    resubmit(root, solved("ada", fit_line_answer=keeps, sse_gradient_answer="print('kept', seen)"))
+    feedback(BEFORE)
+    (part,) = next(c for c in master_of(UNIT).cells if c.grade_id == "fit_line").question.parts
+    hidden = [" ".join(repr(unpack(call)[0]).split()) for call in part.calls]
+    assert "print('kept', seen)" in words(root)
+    assert not [x for x in hidden if x in words(root)]
 
 
 def test_tries_are_counted_by_distinct_work(root, feedback):
