@@ -7,7 +7,9 @@ import nbformat
 import pytest
 from nbconvert import HTMLExporter
 
-from grader.feedback.questions import divide
+from grader.feedback.page import PageQuestion
+from grader.feedback.questions import QuestionCells, divide
+from grader.notebooks.outline import Cell, Role
 from lessonkit.plain import unpack
 from tests.courses import UNIT, WRITTEN, hand_in, mark_by_hand, program, solved, workbook
 from tests.grading import damage
@@ -147,3 +149,10 @@ def test_numbers_are_shown_however_a_set_up_cell_prints_them():
     questions, _ = divide(master, nodes, set())
     shown = {each.cell.grade_id: each.numbers for each in questions if each.numbers}
     assert shown == {"film_deviations": ["printed", "displayed"]}
+
+
+@pytest.mark.parametrize(("score", "section"), [(1, "Predicting"), (2, ""), (None, "")])
+def test_a_written_answer_that_loses_marks_names_its_mark_schemes_section(score, section):
+    cell = Cell(Role.WRITTEN, "markdown", "id", "why", "See “Predicting” in the lesson.", 2)
+    question = PageQuestion(1, QuestionCells(cell, "Why?", ""), points=2, score=score)
+    assert question.section == section
