@@ -8,6 +8,7 @@ from tornado.web import HTTPError
 from grader.desk.page import Page, Redirect, Reply
 from grader.errors import WorkbookError
 from grader.gradebook import queue
+from grader.gradebook.exports import stale_exports
 from grader.gradebook.people import People
 from grader.gradebook.tables import SUBMISSIONS
 from grader.lms import LMS_NAMES
@@ -63,6 +64,7 @@ class ToDoPage(ClassPage):
         return self.class_page(
             "todo",
             todos=[ToDo(self.course, unit) for unit in self.term().units],
+            stale=stale_exports(self.course, self.database),
             faults={unit: each.fault for unit, each in found.items() if each.fault},
         )
 

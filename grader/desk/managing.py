@@ -73,15 +73,15 @@ class TaskPage(Page):
             case "export":
                 return tasks.export(unit, self.field("to"))
             case "due":
-                return tasks.set_due(self.database, unit, when)
+                return tasks.set_due(unit, when)
             case "extend":
-                return tasks.extend(self.database, unit, student, when)
+                return tasks.extend(unit, student, when)
             case "accept":
                 return tasks.clear_flags(unit, student)
             case "reworded":
                 return tasks.keep_reworded(unit)
             case "time":
-                return tasks.set_time(self.course, unit, student, when)
+                return tasks.set_time(unit, student, when)
             case "upload":
                 return tasks.file_work(unit, student, self.uploaded_file())
             case "match":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from sqlalchemy import Connection, select
@@ -13,6 +13,7 @@ from grader.gradebook.marking_tables import CHANGES, QuestionKey
 from grader.gradebook.rubric import RubricItem
 
 PAGE_LENGTH = 100
+Setting = Literal["due", "extension", "time", "collection"]
 
 
 class MarkEdit(msgspec.Struct):
@@ -23,13 +24,19 @@ class MarkEdit(msgspec.Struct):
     after: HandMark
 
 
+class SettingEdit(msgspec.Struct):
+    setting: Setting
+    student: str
+    before: str
+    after: str
+
+
 class Edit(msgspec.Struct, omit_defaults=True):
     """What it takes to undo a change. Only one of these is set."""
 
     marks: list[MarkEdit] = []
     rubrics: tuple[list[RubricItem], list[RubricItem]] | None = None
-    # The arguments of each `workbook` command that takes it back.
-    inverse: list[list[str]] = []
+    setting: SettingEdit | None = None
     # The student whose flag was cleared.
     unflagged: str = ""
     # A person has checked a question that the marks made look faulty.

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from grader.course.course import Course
+from grader.course.layout import DESK_SECRET_FILE
 from grader.gradebook.marking_tables import LINKS
-
-SECRET_FILE = ".desk-secret"
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Marker:
 
 def course_secret(course: Course) -> bytes:
     """It is made when first needed. Deleting its file ends every link."""
-    path = course.root / SECRET_FILE
+    path = course.root / DESK_SECRET_FILE
     with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         if not file.tell():
             file.write(secrets.token_hex().encode())

@@ -151,13 +151,12 @@ def _figures(marking: Marking, work: Work) -> str:
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
-    lines = [cells for _, cells in read_lines(path)]
-    header = next((cells for cells in lines if {KEY, SCORE, COMMENT} <= set(cells)), None)
-    if not header:
+    lines = (cells for _, cells in read_lines(path, {KEY, SCORE, COMMENT}.issubset))
+    if not (header := next(lines, None)):
         raise WorkbookError(f"{path.name} lacks the column {KEY}, {SCORE} or {COMMENT}.")
-    for number, cells in enumerate(lines, start=1):
+    for number, cells in enumerate(lines, start=2):
         row = dict.fromkeys(header, "") | dict(zip(header, cells))
-        if cells is not header and row[KEY] not in ("Question", "Model answer", "How to mark"):
+        if row[KEY] not in ("Question", "Model answer", "How to mark"):
             yield f"row {number}", row
 
 

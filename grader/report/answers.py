@@ -47,6 +47,15 @@ class QuestionAnswers:
         answers = [SameAnswers(text, picture, rows) for (text, picture, _), rows in found.items()]
         return sorted(answers, key=lambda a: (not a.rows[0].mark.waits, -(a.rows[0].score or 0)))
 
+    @cached_property
+    def by_marker(self) -> dict[str, dict[str, float]]:
+        """Each marker's scores, by student."""
+        found: dict[str, dict[str, float]] = defaultdict(dict)
+        for student, row in self.rows.items():
+            if row.mark.score is not None and not row.mark.waits:
+                found[row.marker][student] = row.mark.score
+        return dict(sorted(found.items()))
+
     def earning(self, item: RubricItem) -> list[str]:
         return self._students(lambda row: not row.mark.waits and item.id in (row.mark.items or ()))
 

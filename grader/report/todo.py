@@ -35,6 +35,8 @@ class ToDo:
         self.flags = [flag for each in unit.marked if (flag := flag_of(course, each))]
         self.unreadable = [each for each in everyone if each.status is Status.UNREADABLE]
         self.unmatched = attempts_in(course.unmatched(unit.name))
+        # Returned marks that a newer grader would change, if it is asked to.
+        self.proposals = [each for each in everyone if each.result and each.result.proposal]
         self.ungraded: dict[str, list[str]] = defaultdict(list)
         for each in everyone:
             if each.status is Status.UNGRADED:
@@ -42,7 +44,7 @@ class ToDo:
 
     def __bool__(self) -> bool:
         waiting = self.to_mark, self.flags, self.unreadable, self.unmatched, self.ungraded
-        return any(waiting) or bool(self.unit.faulty)
+        return any((*waiting, self.proposals, self.unit.faulty))
 
 
 def flag_of(course: Course, standing: Standing) -> Flag | None:

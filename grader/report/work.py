@@ -109,7 +109,9 @@ class Work:
         # The same figure can be right for one student's numbers and wrong for another's.
         if re.search(r"\d", self.text(question)):
             given += [cell.outputs for cell in self.numbers(question)]
-            given += [[repr((v.outcome, v.value)) for v in f.verdicts] for f in self.figures(question)]
+            given += [
+                [repr((v.outcome, v.value)) for v in f.verdicts] for f in self.figures(question)
+            ]
         return short_digest(question.key, answer, given, self.result(question).verdicts)
 
     def _cells(self, wanted: str, places: list[str]) -> list[WorkCell]:
