@@ -8,21 +8,22 @@ from msgspec import Struct
 from grader.notebooks.markscheme import mark_scheme_in
 from grader.notebooks.master import Master
 from grader.notebooks.outline import HEADING, Cell, Role
+from grader.scheme.part import Part
 from grader.scheme.sheet import ID_NAME
 
 HINTS = re.compile(r"<details>.*</details>", re.S)
 CITATION = re.compile(r"\b(?:questions?|Q) ?(\d+(?:(?:, | and | or | to |–)\d+)*)", re.I)
 
 
-class Advice(Struct):
+class Advice(Struct, frozen=True):
     text: str
     section: str
 
 
 class PartSummary(Struct):
     name: str
-    # The mistakes that its author listed, by name.
-    mistakes: dict[str, Advice]
+    # The mistakes that its author listed, by name. Two may share a name.
+    mistakes: dict[str, list[Advice]]
 
 
 class QuestionSummary(Struct):
@@ -104,14 +105,18 @@ def _question(master: Master, cell: Cell) -> QuestionSummary:
         model_answer,
         scheme.notes,
         scheme.items if cell.is_hand_marked else [],
-        [
-            PartSummary(part.name, {m.name: Advice(m.advice, m.section) for m in part.mistakes})
-            for part in (cell.question.parts if cell.question else ())
-        ],
+        list(map(_part, cell.question.parts if cell.question else ())),
         cell.grade_id if cell.is_hand_marked else next((a.grade_id for a in cell.answers), ""),
         [each.id for each in _extent(master.cells, cell)],
         _cited(master, cell, f"{prompt} {cell.source}") if cell.is_hand_marked else [],
     )
+
+
+def _part(part: Part) -> PartSummary:
+    mistakes: dict[str, list[Advice]] = {}
+    for each in part.mistakes:
+        mistakes.setdefault(each.name, []).append(Advice(each.advice, each.section))
+    return PartSummary(part.name, mistakes)
 
 
 def _model_answer(cell: Cell) -> str:

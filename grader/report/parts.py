@@ -31,7 +31,7 @@ class PartReport:
     name: str
     points: float
     # The mistakes that its author listed.
-    listed: dict[str, Advice]
+    listed: dict[str, list[Advice]]
     verdicts: dict[str, Verdict]
     groups: list[WrongAnswers]
     # The evidence that it is faulty, if there is any.
@@ -54,11 +54,11 @@ def part_reports(parts: list[PartSummary], verdicts: dict[str, list[Verdict]]) -
     return reports
 
 
-def _groups(verdicts: dict[str, Verdict], listed: dict[str, Advice]) -> list[WrongAnswers]:
+def _groups(verdicts: dict[str, Verdict], listed: dict[str, list[Advice]]) -> list[WrongAnswers]:
     """By the mistake; else by a value that several gave; else by the slip, or the reason."""
     wrong = {student: each for student, each in verdicts.items() if each.outcome not in RIGHT}
     values = Counter(brief(v.value) for v in wrong.values() if not v.mistake)
-    by_cause: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
+    by_cause: dict[tuple[str, str, Advice | None], dict[str, Verdict]] = defaultdict(dict)
     for student, verdict in wrong.items():
         if verdict.mistake:
             cause = "mistake", verdict.mistake
@@ -68,13 +68,15 @@ def _groups(verdicts: dict[str, Verdict], listed: dict[str, Advice]) -> list[Wro
             cause = "slip", verdict.slip
         else:
             cause = "reason", NUMBER.sub("…", verdict.reason)
-        by_cause[cause][student] = verdict
-    groups = [_group(*cause, members, listed) for cause, members in by_cause.items()]
+        advices = listed.get(verdict.mistake, [])
+        told = [each for each in advices if each.text in verdict.reason]
+        by_cause[*cause, next(iter(told or advices), None)][student] = verdict
+    groups = [_group(*cause, members) for cause, members in by_cause.items()]
     return sorted(groups, key=lambda group: (group.is_blank, -len(group.verdicts), group.label))
 
 
 def _group(
-    kind: str, label: str, members: dict[str, Verdict], listed: dict[str, Advice]
+    kind: str, label: str, listed: Advice | None, members: dict[str, Verdict]
 ) -> WrongAnswers:
     first = next(iter(members.values()))
     reasons = Counter(each.reason for each in members.values())
@@ -84,4 +86,4 @@ def _group(
         label, advice = said if len(reasons) == 1 else label, Advice("", "")
     is_named = kind == "mistake" or all(each.slip for each in members.values())
     is_blank = all(each.outcome == "blank" for each in members.values())
-    return WrongAnswers(label, is_named, listed.get(first.mistake, advice), is_blank, members)
+    return WrongAnswers(label, is_named, listed or advice, is_blank, members)

@@ -14,6 +14,8 @@ from grader.repair.inert import PICTURES
 from grader.results import QuestionResult, SubmissionResult, Verdict
 
 OWN_CELLS = (ADDED, "typed-")
+# Where an object was in memory, which differs from run to run.
+ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 HIDDEN_ID = "(id hidden)"
 # A shorter id, such as 12, could be a figure in an answer.
 MIN_HIDDEN_ID_LENGTH = 3
@@ -102,7 +104,11 @@ class Work:
         if question.kind == "task" or self.is_missing:
             return short_digest(question.key, self._result.student, self._result.work)
         answer = [
-            (_lines(c.source) if c.is_code else c.source.split(), c.outputs, c.pictures)
+            (
+                _lines(c.source) if c.is_code else c.source.split(),
+                [ADDRESS.sub("", o) for o in c.outputs],
+                c.pictures,
+            )
             for c in self.answer(question)
         ]
         given = [cell.outputs for cell in self._cells("setup", question.cell_ids)]

@@ -4,6 +4,7 @@ import html
 import json
 import re
 import sys
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from grader.course.receipt import Receipt
+from grader.course.receipt import Receipt, set_time
 from tests.courses import (
     AUTOMATIC_POINTS,
     UNIT,
@@ -90,7 +91,7 @@ def test_thirty_answers_by_keyboard_reach_formgrader_the_feedback_and_the_export
         keys(tab, "Enter")
         expect(tab.locator(".done")).to_contain_text("moved 15 marks")
         tab.reload()
-        expect(tab.locator(".item").first).to_contain_text("Names the two errors.0.75")
+        expect(tab.locator(".item").first).to_contain_text("Names the two errors. 0.75")
         keys(tab, "n")
         expect(tab.locator(".student h2").first).to_contain_text(f"of s{number}")
 
@@ -174,15 +175,15 @@ def troubled(root):
     Receipt("folder", "b", flags=["two attempts have no time"]).save(
         root / "submitted/twice" / UNIT
     )
-    for folder, student in (
-        (f"attempts/twice/{UNIT}/other", "twice"),
-        (f"unmatched/{UNIT}/x", "zed"),
-    ):
-        (root / folder).mkdir(parents=True)
+    other = root / f"attempts/twice/{UNIT}/other"
+    for folder, student in ((other, "twice"), (root / f"download/stranger/{UNIT}", "zed")):
+        folder.mkdir(parents=True)
         notebook = solved(student, **{WRITTEN: f"The other work of {student}."})
-        (root / folder / f"{UNIT}.ipynb").write_text(json.dumps(notebook))
+        (folder / f"{UNIT}.ipynb").write_text(json.dumps(notebook))
+        set_time(folder, datetime(2026, 2, 1))
     (root / "class.csv").write_text("id,first_name,last_name\nzed,Absent,Student\n")
     workbook(root, "roster", "class.csv")
+    workbook(root, "collect", UNIT, "download", fails=True)
     workbook(root, "due", UNIT, "2026-03-01", "17:00")
     workbook(root, "grade")
     hand_in(root, "newcomer", solved("newcomer"))
@@ -218,6 +219,7 @@ def test_each_thing_that_waits_has_its_reason_and_the_action_that_settles_it(
         (tmp_path / "mended.ipynb").write_text(json.dumps(solved("broken")))
         item("Unreadable").locator("[type=file]").set_input_files(tmp_path / "mended.ipynb")
         run(tab, item("Unreadable"), "File and grade it")
+        run(tab, item("No time: broken"), "Take it as on time")
         expect(tab.locator(".todo > li")).to_have_text([re.compile("15 answers to mark")])
         assert "The other work" in (troubled / f"submitted/twice/{UNIT}/{UNIT}.ipynb").read_text()
 
@@ -359,8 +361,8 @@ def test_every_page_passes_axe_in_light_dark_and_phone_width(tab, troubled):
     tab.emulate_media(media="print")
     tab.set_viewport_size(A4)
     expect(tab.get_by_role("heading", name="What to reteach")).to_be_visible()
-    too_wide = "[...document.querySelectorAll('table')].some(t => t.getBoundingClientRect().right > innerWidth)"
-    assert not tab.evaluate(too_wide)
+    edges = "tables => tables.map(each => each.getBoundingClientRect().right)"
+    assert 0 < max(tab.locator("table").evaluate_all(edges)) <= A4["width"]
     tab.emulate_media(media="screen")
     check_page(tab, "report")
     for name in (UNIT.replace("_", " "), "two lines from one cloud", "Students", "ada"):

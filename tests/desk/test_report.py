@@ -30,7 +30,7 @@ def warning_for(size, outcome_of, seed):
         listed = "tempting" if outcome == "listed" else ""
         verdicts[student] = [Verdict("x", "wrong" if listed else outcome, 0, 1, "", listed)]
     (part,) = part_reports([], verdicts)
-    part.listed = {"tempting": Advice("", "")}
+    part.listed = {"tempting": [Advice("", "")]}
     return fault_in(part, {student: a + chance.gauss(0, 0.1) for student, a in ability.items()})
 
 
@@ -75,7 +75,7 @@ def test_each_mistake_has_its_own_advice_and_wrong_choices_appear(unit, monkeypa
             made = [(each.name, each.advice, each.section) for each in part.mistakes]
             made += [("chose “b”", f"Why not, for {part.name}.", "")] * isinstance(part, Choice)
             for name, advice, section in made:
-                reason = advice if isinstance(part, Choice) else "Other words."
+                reason = advice if isinstance(part, Choice) else f"Other words. {advice}"
                 verdict = Verdict(part.name, "wrong", 0, 1, reason, name)
                 reports.append(one_wrong_answer(question, index, verdict))
                 expected.add((cell.grade_id, name, advice, section))
@@ -119,7 +119,7 @@ def test_a_wrong_key_on_one_part_of_a_question_is_found(course, kind):
         other = next(option for option in part.why if option != part.right)
         old, new = rf'("{part.name}",.*?right=)"{part.right}"', rf'\1"{other}"'
     else:
-        old, new = r'("sum_y",\s*)([\w.]+)', r"\1(lambda values: \2(values) + 3)"
+        old, new = r'("sum_y",\s*)([\w.]+)', r"\1lambda values: \2(values) + 3"
     for cell in notebook["cells"]:
         cell["source"] = re.sub(old, new, "".join(cell["source"]), count=1, flags=re.S)
     path.write_text(json.dumps(notebook))

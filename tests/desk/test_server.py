@@ -86,7 +86,12 @@ def test_the_instructors_pages_open_and_bad_addresses_get_a_sentence(desk):
         assert page.status == 200, address
         assert not re.search(r"<script>|<img src=\"x|(src|href)=\"(http|//)", page.html)
     assert "<h1>ada</h1>" in instructor.get("students?find=ADA").html
-    for address in ("student/nobody", "unit/..", f"mark/{UNIT}/{UNIT}/none", f"work/{UNIT}/.."):
+    for address in (
+        "student/nobody",
+        "unit/..%2F",
+        f"mark/{UNIT}/{UNIT}/none",
+        f"work/{UNIT}/none",
+    ):
         assert "There is no such page" in instructor.get(address).text
     assert "no longer there" in instructor.get(f"mark/{QUESTION}/none").text
 
