@@ -97,7 +97,8 @@ class Practice:
         scope = {"np": np, "math": math, "sqrt": math.sqrt} | tools
         if self._twin:
             scope |= self._twin.earlier | {self._twin.pool["variable"]: self.my}
-        answers, unread = {}, {}
+        answers: dict[str, Any] = {}
+        unread = {}
         for name, text in ((name, text.strip()) for name, text in typed.items() if text.strip()):
             try:
                 answers[name] = eval(_as_python(text.removeprefix(f"{name} =")), scope | answers)

@@ -8,9 +8,7 @@ import random
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from lessonkit import diagnosis
+from lessonkit import diagnosis, follow_through
 from lessonkit.compare import conformed, leaves, matches, rounded
 from lessonkit.display import Finding, see
 from lessonkit.personal import Numbers
@@ -106,7 +104,7 @@ class Twin:
 
     def _is_carried(self, name: str, earlier: list[str], entered: Json) -> bool:
         """Whether the answer follows from the earlier ones as given, or as rounded."""
-        if "weights" not in self.parts[name]:
+        if not self.parts[name]["fits"]:
             return False
         true = [self._right(each) for each in earlier]
         given = [conformed(entered.get(each, right), right) for each, right in zip(earlier, true)]
@@ -114,8 +112,9 @@ class Twin:
         for version in given, [rounded(v, self.parts[n]["places"]) for n, v in zip(earlier, given)]:
             theirs = numbers(leaves(version))
             if theirs is not None and theirs.size == len(leaves(true)):
-                moved = (theirs - leaves(true)) @ np.array(self.parts[name]["weights"])
-                if self._fits(name, value, (moved + leaves(self._right(name))).tolist()):
+                slip, fits = theirs - leaves(true), self.parts[name]["fits"]
+                results = (follow_through.carried(fit, slip).tolist() for fit in fits)
+                if any(self._fits(name, value, each) for each in results):
                     return True
         return False
 

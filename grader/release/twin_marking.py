@@ -4,7 +4,7 @@ The grader's own parts are asked for every value that they can account for: afte
 after each rounding route, and after each named mistake in an earlier part of the question.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,11 @@ from grader.results import Verdict
 from grader.scheme.answers import Answer
 from grader.scheme.part import attempt
 from grader.scheme.sheet import Sheet
-from lessonkit.compare import leaves, rounded
-from lessonkit.relations import numbers
+from lessonkit import follow_through
+from lessonkit.compare import rounded
+from lessonkit.relations import Floats, numbers
 
 MAX_SLIPS = 12
-MAX_WEIGHTS = 200
 # Beyond the places asked for. Rounded, so that the tables are the same on every machine.
 SPARE_PLACES = 5
 
@@ -34,8 +34,9 @@ def tables(parts: list[Answer], sheet: Sheet, typed: dict[str, Any]) -> list[Tab
         usual[part] = list(_accounts(part, sheet))
         found[part] = {"right": [], "follows": [], "mistakes": [], "steps": part.worked(sheet)}
         _record(found[part], part, usual[part], {})
-        if weights := _weights(part, _earlier(part, parts), sheet):
-            found[part]["weights"] = weights
+        routes = (part.reference, *part.roughly)
+        fits = [_fitted(part, route, _earlier(part, parts), sheet) for route in routes]
+        found[part]["fits"] = [fit for i, fit in enumerate(fits) if fit and fit not in fits[:i]]
         typed[part.name] = part.expected(sheet)
         part.judge(sheet)
     for slips in _slips(parts, usual, sheet):
@@ -97,34 +98,27 @@ def _slips(
     yield from (slips for name, slips in by_mistake.items() if name and len(slips) > 1)
 
 
-def _weights(part: Answer, earlier: list[Answer], sheet: Sheet) -> list[list[float]] | None:
-    """How the answer moves with each earlier number, if it moves in proportion to them all.
-
-    With these, a twin can follow through from a slip that nobody foresaw.
-    """
+def _fitted(
+    part: Answer, route: Callable[..., Any], earlier: list[Answer], sheet: Sheet
+) -> dict[str, Any] | None:
     true = {name: sheet.true(name) for name in part.inputs}
     starts, right = [numbers(true[each.name]) for each in earlier], numbers(part.expected(sheet))
     arrays = [each for each in starts if each is not None]
-    size = sum(each.size for each in arrays)
-    if right is None or len(arrays) < len(starts) or not 0 < size * right.size <= MAX_WEIGHTS:
+    if right is None or not arrays or len(arrays) < len(starts):
         return None
 
-    def change(steps: Any) -> Any:
-        pieces = np.split(steps, np.cumsum([each.size for each in arrays])[:-1])
+    def calculate(row: Floats) -> Floats:
+        pieces = np.split(row, np.cumsum([each.size for each in arrays])[:-1])
         moved = {
-            each.name: (array + piece.reshape(array.shape)).tolist()
+            each.name: piece.reshape(array.shape).tolist()
             for each, array, piece in zip(earlier, arrays, pieces)
         }
-        result = attempt(part.reference, [(true | moved)[name] for name in part.inputs])
-        is_like = numbers(result) is not None and len(leaves(result)) == right.size
-        return np.ravel(result) - right.ravel() if is_like else np.full(right.size, np.nan)
+        result = numbers(attempt(route, [(true | moved)[name] for name in part.inputs]))
+        if result is None or result.shape != right.shape:
+            return np.full(right.size, np.nan)
+        return result.ravel()
 
-    weights = np.array([change(step) for step in np.eye(size)])
-    irregular = np.sin(np.arange(1, size + 1) * 1.7)
-    trials = [irregular * scale for scale in (0.37, 53.1, -1021.3)]
-    if all(np.allclose(change(steps), steps @ weights, rtol=1e-7, atol=1e-7) for steps in trials):
-        return rounded(weights.tolist(), 10)
-    return None
+    return follow_through.fit(calculate, np.concatenate([each.ravel() for each in arrays]))
 
 
 def _kept(part: Answer, value: Any, spare: int = SPARE_PLACES) -> Any:

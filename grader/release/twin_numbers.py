@@ -7,15 +7,16 @@ inputs still differ from those of every student in a large sample.
 """
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from math import ceil, inf, isfinite
+from math import ceil, inf, isfinite, prod
 from typing import Any, NamedTuple
 
 from grader.release.calculations import Calculations, Input, Values, seed
 from grader.scheme.answers import Answer
-from lessonkit.compare import is_number
+from lessonkit.compare import is_number, leaves
 from lessonkit.personal import Dice, Item
 from lessonkit.plain import plain
 
@@ -24,6 +25,8 @@ Key = tuple[Input, ...]
 
 TRIALS = 8
 MAX_DRAWS = 400
+# Of two students having the same inputs, if each number were drawn on its own.
+MAX_CHANCE = 2e-6
 # The rarest students lie a little beyond the sample, so twins keep this share of its spread clear.
 MARGIN = 0.1
 # A generator that rolls this many times more than usual cannot meet its own conditions.
@@ -101,8 +104,12 @@ class TwinNumbers:
         self._known_bounds: dict[Input, tuple[float, float]] = {}
 
     def is_common(self, key: Key) -> bool:
-        """Whether two students of a large class would share these inputs."""
-        return len(self._taken(key)) < len(self.calculations.sample)
+        """Whether two students share these inputs in the sample, or are likely to beyond it."""
+        sample = self.calculations.sample
+        columns = zip(*(leaves([each[name] for name in key]) for each in sample))
+        counts = (Counter(map(repr, column)).values() for column in columns)
+        chance = prod(sum(n * n for n in each) / len(sample) ** 2 for each in counts)
+        return chance > MAX_CHANCE or len(self._taken(key)) < len(sample)
 
     def deal(self, keys: Sequence[Key]) -> Iterator[Deal]:
         """Sets of numbers on which no student has the inputs of any of these keys."""

@@ -87,8 +87,9 @@ class _Pool:
 
     def twins(self, dealer: TwinNumbers) -> Iterator[dict[str, Any]]:
         seen = set()
+        starts: list[Input] = [*self.needed, *self.earlier]
         for deal in dealer.deal(self._keys()):
-            inputs = repr([deal.values[each] for each in (*self.needed, *self.earlier)])
+            inputs = repr([deal.values[each] for each in starts])
             if inputs not in seen:
                 seen.add(inputs)
                 yield self._twin(deal)

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import random
 import re
 from copy import deepcopy
@@ -99,6 +100,8 @@ def slipped(value, by):
 @each_unit
 def test_twins_are_marked_as_the_grader_would_mark_them(unit):
     chance, seen = random.Random(0), set()
+    parts = [part for question in master_of(unit).questions for part in answers_in(question)]
+    has_other_routes = {part.name for part in parts if part.roughly}
     for cell in (each for each in graded_cells(unit) if each.grade_id in pools_of(unit)):
         for twin in twins_of(pools_of(unit)[cell.grade_id]) * 2:
             if not (answers := attempt_at(cell.question, twin, chance)):
@@ -115,7 +118,7 @@ def test_twins_are_marked_as_the_grader_would_mark_them(unit):
                     assert found.text == verdict.message, where
                 if follows and found.state != "follows":
                     # Without the formula, a twin cannot follow every slip, and it says so.
-                    assert "weights" not in part, where
+                    assert not part["fits"] or name in has_other_routes, where
                     assert "fix that first" in found.text, where
                 seen.add("named" if verdict.mistake else found.state)
     assert {"fine", "named", "problem"} <= seen
@@ -245,7 +248,7 @@ def test_every_twin_shows_each_number_that_it_needs(unit, tmp_path):
             numbers = [abs(float(x)) for x in re.findall(r"\d+\.?\d*(?:e-\d+)?", statement)]
             values = vars(notebook.shell.user_ns["twin"].my)
             needed = leaves([plain(values[n]) for part in pool["parts"] for n in part["starts"]])
-            for value in filter(is_number, needed):
+            for value in (each for each in needed if is_number(each) and not math.isnan(each)):
                 assert any(matches(each, abs(value), 4) for each in numbers), (key, value)
 
 
