@@ -12,13 +12,12 @@ RELEASE_FILE = "lessonkit/handout.json"
 TWINS_FILE = "lessonkit/twins.json.gz"
 # In the checks, what is known of the whole notebook. No grade id can have a dot.
 NOTEBOOK = ".notebook"
-# Where the notebook started: a later os.chdir must not lose the checks.
-_FIRST_FOLDER = Path.cwd()
 
 
 def folder() -> Path:
-    places = [_FIRST_FOLDER, Path.cwd(), Path(__file__).parents[1]]
-    return next((each for each in places if (each / CHECKS_FILE).is_file()), _FIRST_FOLDER)
+    """The hand-out that this lessonkit is in, or for an installed one the current folder."""
+    beside = Path(__file__).parents[1]
+    return beside if (beside / CHECKS_FILE).is_file() else Path.cwd()
 
 
 def read(name: str) -> dict[str, Any]:

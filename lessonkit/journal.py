@@ -26,6 +26,7 @@ class Entry:
     """A value, and how it came to be."""
 
     value: Any
+    # The cell, if one of its statements plainly sets the name.
     cell_id: str | None = None
     source: str = ""
     # The id that the personal numbers were drawn for.
@@ -78,8 +79,9 @@ class Journal:
             for name in names:
                 value = self.namespace.get(name, MISSING)
                 if value is not self._latest.get(name, MISSING) or (name in written and not error):
-                    changed[name] = written.get(name) or Entry(value, cell_id, source)
+                    changed[name] = written.get(name) or Entry(value)
             if key == owner:
+                self._forget(key, cell_id, source)
                 self._record_own(key, changed, cell_id, error)
             elif not owner or list(self.names).index(owner) < list(self.names).index(key):
                 self._added[key] |= changed
@@ -114,14 +116,17 @@ class Journal:
                 (handout.folder() / HISTORY_FILE).write_text(json.dumps(self._history))
         return self._history[key]
 
+    def _forget(self, key: str, cell_id: str | None, source: str) -> None:
+        """A line that was deleted leaves its value in the kernel, but not in a fresh run."""
+        # There is no telling what a magic such as %%time sets.
+        if cell_id and "get_ipython()" not in source:
+            self._own[key] = {n: e for n, e in self._own[key].items() if e.cell_id != cell_id}
+
     def _record_own(
         self, key: str, changed: dict[str, Entry], cell_id: str | None, error: BaseException | None
     ) -> None:
         own, added = self._own[key], self._added[key]
         self.errors[key] |= {None: "", cell_id: _described(error)}
-        # A line that was deleted leaves its value in the kernel, but not in a fresh run.
-        for name in [name for name, entry in own.items() if cell_id and entry.cell_id == cell_id]:
-            del own[name]
         own |= changed
         for name in (name for name, entry in changed.items() if not entry.is_blank):
             added.pop(name, None)

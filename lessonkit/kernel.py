@@ -71,7 +71,7 @@ def _after_the_id(
 ) -> None:
     typed, blank = journal.namespace.get(ID_NAME), f'{ID_NAME} = ""'
     user = os.environ.get("JUPYTERHUB_USER")
-    if error or not isinstance(typed, str):
+    if isinstance(error, NameError | SyntaxError) or not (error or isinstance(typed, str)):
         say("Your student id needs quotes.", [QUOTES], COLOURS["problem"])
     elif user and not typed and blank in cell and cell_id:
         # The grader reads the id from the cell, so the cell itself must change. A cell id shows

@@ -90,7 +90,8 @@ class MovedDice(Dice):
             return drawn
         # Whole steps, so that a range of tens stays one.
         shift = (high - low) // (size - 1) * ceil(0.6 * size)
-        for move in (Move(low, high, 1, shift), Move(low, high, 2, 0), Move(low, high, 3, 0)):
+        for times, plus in ((1, shift), (1, 2 * shift), (2, 0), (3, 0)):
+            move = Move(low, high, times, plus)
             self.possible[move] = None
             if move in self.moves:
                 return move.applied(drawn)

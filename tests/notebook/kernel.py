@@ -12,7 +12,7 @@ from nbformat.v4 import new_notebook, new_raw_cell
 from traitlets.config import Config
 
 from grader.release.handout import generated_files
-from lessonkit import drawing, handout, kernel, practice
+from lessonkit import drawing, kernel, practice
 from tests.support import master_of
 
 
@@ -65,7 +65,6 @@ def opened(unit, folder, send_ids=True):
         (folder / name).write_bytes(content)
     with (
         chdir(folder),
-        mock.patch.object(handout, "_FIRST_FOLDER", folder),
         mock.patch.object(kernel, "journal"),
         mock.patch.object(sys, "path", list(sys.path)),
     ):

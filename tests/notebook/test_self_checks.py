@@ -148,6 +148,16 @@ def test_a_deleted_line_is_missed_though_the_kernel_remembers_it(begun):
     assert "`intercept` is not defined" in begun.run("class_line")
 
 
+@pytest.mark.parametrize(
+    "source",
+    ["%%time\nbooks_to_order = 12", "def f():\n global books_to_order; books_to_order = 12\nf()"],
+)
+def test_an_answer_that_is_set_indirectly_is_still_there_on_a_second_run(source, begun):
+    for _ in range(2):
+        begun.run("next_order_answer", source)
+        assert READY in begun.run("next_order")
+
+
 def test_a_check_in_the_answers_own_cell_sees_the_answer(begun):
     assert READY in begun.run(
         "next_order_answer", 'books_to_order = 1.5\nlessonkit.check("next_order")'

@@ -25,7 +25,7 @@ from lessonkit.personal import normal_id
 from lessonkit.plain import plain
 from lessonkit.probe import Probe
 from lessonkit.twins import Deck, Twin
-from tests.courses import AUTOMATIC_POINTS, UNIT
+from tests.courses import AUTOMATIC_POINTS, UNIT, hand_in, solved, workbook
 from tests.notebook.kernel import files_of, opened
 from tests.support import UNITS, answered, graded_cells, master_of, topic
 
@@ -252,12 +252,21 @@ def test_every_twin_shows_each_number_that_it_needs(unit, tmp_path):
                 assert any(matches(each, abs(value), 4) for each in numbers), (key, value)
 
 
-def test_a_twin_left_in_a_notebook_costs_nothing(grader_for):
-    left = (
-        "lessonkit.try_another(3)\nlessonkit.twin.check(books_to_order=1)\nlessonkit.twin.steps()\n"
-    )
-    sources = answered(UNIT)
-    sources["next_order_answer"] = left + sources["next_order_answer"]
-    graded = grader_for(UNIT).try_out(master_of(UNIT), sources)
-    assert sum(mark.score or 0 for mark in graded.marks.values()) == AUTOMATIC_POINTS
-    assert graded.problems == []
+LEFT = """lessonkit.try_another(3)
+lessonkit.twin.check(books_to_order=1)
+lessonkit.twin.steps()
+"""
+
+
+def test_a_twin_left_in_a_notebook_costs_nothing(released_course, tmp_path):
+    answer = "print(lessonkit.twin.my.new_class)\nbooks_to_order = intercept + slope * my.new_class"
+    path = hand_in(tmp_path, "ada", solved("ada", next_order_answer=LEFT + answer))
+    marked = workbook(released_course, "mark", path)
+    assert f"{AUTOMATIC_POINTS} of {AUTOMATIC_POINTS} automatic" in marked
+
+
+def test_without_the_file_of_twins_nothing_is_raised(notebook):
+    (notebook.folder / handout.TWINS_FILE).write_bytes(b"damaged")
+    shown = notebook.add(f"{LEFT}print('the end')")
+    assert "There are no twins here" in shown
+    assert "the end" in shown
