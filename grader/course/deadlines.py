@@ -4,7 +4,7 @@ import math
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from traitlets import Float, TraitError, Unicode
+from traitlets import Float, Int, Unicode
 from traitlets.config import Configurable
 
 from grader.course.course import Course
@@ -22,19 +22,13 @@ class Deadlines(Configurable):
     percent_per_day = Float(
         0, min=0, max=100, help="The share of a unit's full marks lost for each day begun."
     ).tag(config=True)
+    slip_days = Int(0, min=0, max=1_000, help="Free late days for the term.").tag(config=True)
 
     @classmethod
     def of(cls, course: Course) -> "Deadlines":
-        settings = cls.class_trait_names(config=True)
-        if unknown := course.config.Deadlines.keys() - settings:
-            raise WorkbookError(
-                f"Fix {CONFIG_FILE}: c.Deadlines has {', '.join(settings)}, not {min(unknown)}."
-            )
+        policy = course.settings(cls)
         try:
-            policy = cls(config=course.config)
             ZoneInfo(policy.time_zone)
-        except TraitError as error:
-            raise WorkbookError(f"Fix c.Deadlines in {CONFIG_FILE}: {error}") from error
         except (KeyError, ValueError, OSError) as error:
             raise WorkbookError(
                 f"“{policy.time_zone}” is not a time zone. Set c.Deadlines.time_zone in "

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from grader.course.course import Course
+from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import GradeRow, HandMark
-from grader.gradebook.marking_tables import writing
 from grader.gradebook.rubric import score_by
 from grader.notebooks.summary import UnitSummary
 from grader.operations.hand_marking import Marking

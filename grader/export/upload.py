@@ -17,15 +17,13 @@ from grader.gradebook.database import schedule_of
 from grader.gradebook.exports import mark_stale, record
 from grader.gradebook.people import People
 from grader.gradebook.standing import Standing, standings
-from grader.gradebook.tables import LMS_COLUMNS, _table, rows_for, upsert
+from grader.gradebook.tables import LMS_COLUMNS, REPLACEABLE, rows_for, upsert
 from grader.lms.base import GradeColumn, GradeRow, Lms
 from grader.lms.enrol import enrolled_as
 from grader.lms.rosters import SYSTEMS, receipts_from, roster_for
 from grader.lms.spreadsheet import Row, Spreadsheet, figure, table_bytes
 from grader.wording import counted, some_of, squashed
 
-# Every grade that an export has held or was told to replace. A roster can be older than the last.
-REPLACEABLE = _table("workbook_replaceable_grade", "unit lms student grade")
 EXCUSED = {"ex", "exempt", "excused"}
 # What an LMS itself writes where there is no grade yet.
 NO_GRADE = ("needsgrading", "needsmarking", "inprogress", "readytograde")

@@ -13,7 +13,7 @@ from grader.course.course import Course
 from grader.course.deadlines import Deadlines
 from grader.course.layout import gradebook_url
 from grader.errors import WorkbookError
-from grader.gradebook import BUSY_SECONDS, given, marking_tables  # noqa: F401 (they add tables)
+from grader.gradebook import BUSY_SECONDS
 from grader.gradebook.schedule import Schedule
 from grader.gradebook.tables import OURS
 
@@ -50,6 +50,17 @@ def editing(course: Course) -> Iterator[Connection]:
     """A connection for an operation that changes the course, which takes the course's lock."""
     with course.locked(), connect(course) as database:
         yield database
+
+
+@contextmanager
+def writing(database: Connection) -> Iterator[None]:
+    """One short transaction, in which nobody can write between what it reads and what it writes."""
+    database.exec_driver_sql("BEGIN IMMEDIATE")
+    try:
+        yield
+        database.commit()
+    finally:
+        database.rollback()
 
 
 def schedule_of(database: Connection, unit: str) -> Schedule:

@@ -6,17 +6,13 @@ from collections.abc import Container, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, Float, Row, select
+from sqlalchemy import Connection, Row, select
 
 from grader.course.course import Course
 from grader.course.layout import EXPORTS
 from grader.gradebook.standing import standings
-from grader.gradebook.tables import _table, rows_for, upsert
+from grader.gradebook.tables import EXPORTED, RETURNED, rows_for, upsert
 
-# Each student's final mark when a file was written. It is empty where there was none.
-EXPORTED = _table("workbook_exported", "file unit student", Column("mark", Float))
-# The last final mark that went out for each student, by any route.
-RETURNED = _table("workbook_returned", "unit student", Column("mark", Float, nullable=False))
 # No LMS imports a file whose name ends so.
 STALE_SUFFIX = ".out-of-date"
 OUR_NAMES = re.compile(

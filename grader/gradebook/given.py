@@ -9,21 +9,11 @@ from datetime import datetime
 from enum import IntEnum
 from pathlib import Path
 
-from sqlalchemy import Boolean, Column, Connection, DateTime, Float, Integer, String, column
+from sqlalchemy import Connection, column
 
 from grader.course.files import MAX_FILE_BYTES, files_in
 from grader.course.layout import EXCHANGE_FILES
-from grader.gradebook.tables import _table, rows_for, upsert
-
-GIVEN = _table(
-    "workbook_feedback_given",
-    "unit student work",
-    Column("content", String, nullable=False),
-    Column("time", DateTime, nullable=False),
-    Column("mark", Float),
-    Column("answers", Integer, nullable=False),
-    Column("used_try", Boolean, nullable=False),
-)
+from grader.gradebook.tables import GIVEN, rows_for, upsert
 
 
 class Answers(IntEnum):

@@ -12,15 +12,16 @@ from nbgrader import api
 from sqlalchemy import Connection, Select, and_, bindparam, func, select
 
 from grader.course.deadlines import now
-from grader.gradebook.marking_tables import HAND_MARKS, QuestionKey
 from grader.gradebook.tables import (
     ASSIGNMENTS,
     CELLS,
     COMMENTS,
     GRADES,
+    HAND_MARKS,
     NOTEBOOKS,
     SUBMISSIONS,
     SUBMITTED,
+    QuestionKey,
     upsert,
 )
 

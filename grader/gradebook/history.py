@@ -9,8 +9,8 @@ from sqlalchemy import Connection, select
 
 from grader.course.deadlines import now
 from grader.gradebook.hand_marks import HandMark
-from grader.gradebook.marking_tables import CHANGES, QuestionKey
 from grader.gradebook.rubric import RubricItem
+from grader.gradebook.tables import CHANGES, QuestionKey
 
 PAGE_LENGTH = 100
 Setting = Literal["due", "extension", "time", "collection"]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from grader.course.course import Course
 from grader.course.layout import DESK_SECRET_FILE
-from grader.gradebook.marking_tables import LINKS
+from grader.gradebook.tables import LINKS
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from sqlalchemy import Connection, Select, and_, func, select
 
 from grader.course.deadlines import now
 from grader.gradebook.hand_marks import grades_of, waits
-from grader.gradebook.marking_tables import CLAIMS, QUEUE, QuestionKey
-from grader.gradebook.tables import GRADES, RESULTS, SUBMISSIONS, upsert
+from grader.gradebook.tables import CLAIMS, GRADES, QUEUE, RESULTS, SUBMISSIONS, QuestionKey, upsert
 from grader.results import SubmissionResult
 
 # It changes with the work or the unit. A rarer regrade is noticed when the answer is shown.

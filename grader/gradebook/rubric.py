@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import Connection, select
 
+from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import HandMark, grade_rows, short_digest
-from grader.gradebook.marking_tables import (
+from grader.gradebook.tables import (
     CHANGES,
     RUBRIC_ITEMS,
     RUBRIC_SOURCES,
+    SUBMISSIONS,
     QuestionKey,
-    writing,
+    upsert,
 )
-from grader.gradebook.tables import SUBMISSIONS, upsert
 
 
 class RubricItem(msgspec.Struct, frozen=True):

@@ -4,21 +4,19 @@ from datetime import datetime
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Column, Connection, DateTime, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from grader.course.deadlines import Deadlines
 from grader.errors import WorkbookError
 from grader.gradebook.tables import (
     ASSIGNMENTS,
     EXTENSIONS,
+    LMS_DEADLINES,
     SUBMISSIONS,
     SUBMITTED,
-    _table,
     rows_for,
 )
 
-# Each student's own deadline in the LMS, where its roster gives one.
-LMS_DEADLINES = _table("workbook_lms_deadline", "unit student", Column("until", DateTime))
 HANDED_IN = (
     select(
         SUBMISSIONS,

@@ -1,9 +1,20 @@
-"""nbgrader's tables, and ours beside them, so that one transaction can write both."""
+"""nbgrader's tables, and all of ours beside them, so that one transaction can write both."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbgrader import api
-from sqlalchemy import Boolean, Column, DateTime, Float, Interval, MetaData, String, Table
+from sqlalchemy import (
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    Index,
+    Integer,
+    Interval,
+    MetaData,
+    String,
+    Table,
+)
 from sqlalchemy.dialects.sqlite import insert
 
 from grader.gradebook import RESULTS_TABLE
@@ -45,6 +56,129 @@ EXTENSIONS = _table(
 )
 # The column of an LMS's gradebook that the instructor chose for a unit.
 LMS_COLUMNS = _table("workbook_lms_column", "unit lms", Column("title", String, nullable=False))
+# Each student's own deadline in the LMS, where its roster gives one.
+LMS_DEADLINES = _table("workbook_lms_deadline", "unit student", Column("until", DateTime))
+# Every grade that an export has held or was told to replace. A roster can be older than the last.
+REPLACEABLE = _table("workbook_replaceable_grade", "unit lms student grade")
+# Each student's final mark when a file was written. It is empty where there was none.
+EXPORTED = _table("workbook_exported", "file unit student", Column("mark", Float))
+# The last final mark that went out for each student, by any route.
+RETURNED = _table("workbook_returned", "unit student", Column("mark", Float, nullable=False))
+# What each feedback page has shown of an attempt.
+GIVEN = _table(
+    "workbook_feedback_given",
+    "unit student work",
+    Column("content", String, nullable=False),
+    Column("time", DateTime, nullable=False),
+    Column("mark", Float),
+    Column("answers", Integer, nullable=False),
+    Column("used_try", Boolean, nullable=False),
+)
+# Who works with whom. A row with no unit is for the course, and one with no key for working alone.
+GROUPS = _table(
+    "workbook_group",
+    "unit student source",
+    Column("key", String, nullable=False),
+    Column("name", String, nullable=False),
+)
+# Digests of the doubts about a group's submissions that a person has accepted.
+GROUP_CHOICES = _table("workbook_group_choice", "unit choice")
+# The source is an LMS's name, or BY_HAND. A row that is not `excused` overrules the LMS.
+EXCUSALS = _table(
+    "workbook_excusal",
+    "unit student",
+    Column("source", String, nullable=False),
+    Column("excused", Boolean, nullable=False),
+)
+BY_HAND = "hand"
+WITHDRAWALS = _table("workbook_withdrawal", "student")
+# Questions that are cancelled, or whose marks everyone gets.
+RULINGS = _table("workbook_ruling", "unit notebook cell", Column("ruling", String, nullable=False))
+
+
+class QuestionKey(NamedTuple):
+    unit: str
+    notebook: str
+    # The grade id.
+    cell: str
+
+    def rows_in(self, table: Table) -> list[Any]:
+        return [table.c[name] == value for name, value in self._asdict().items()]
+
+
+def _question(**options: Any) -> list[Column]:
+    return [Column(name, String, nullable=False, **options) for name in QuestionKey._fields]
+
+
+# The tables of hand marking. Scores and comments themselves stay in nbgrader's rows.
+RUBRIC_ITEMS = Table(
+    "workbook_rubric_item",
+    OURS,
+    Column("id", Integer, primary_key=True),
+    *_question(),
+    Column("points", Float, nullable=False),
+    Column("text", String, nullable=False),
+    # A removed item stays, so that the removal can be undone with every tick.
+    Column("removed", Boolean, nullable=False, default=False),
+)
+# The master's items, as they were when a rubric was copied from them.
+RUBRIC_SOURCES = Table(
+    "workbook_rubric_source", OURS, *_question(primary_key=True), Column("scheme", String)
+)
+# How the score in one of nbgrader's Grade rows was reached.
+HAND_MARKS = Table(
+    "workbook_hand_mark",
+    OURS,
+    Column("grade", String, primary_key=True),
+    Column("mark", String, nullable=False),
+    Column("marker", String, nullable=False),
+    Column("time", DateTime, nullable=False),
+)
+# The order in which a question's answers are handed out. It can be rebuilt from autograded/.
+QUEUE = Table(
+    "workbook_queue",
+    OURS,
+    Column("grade", String, primary_key=True),
+    *_question(),
+    Column("student", String, nullable=False),
+    # Which grading it was read from, and a digest of what a mark for it rested on then.
+    Column("graded", String, nullable=False),
+    Column("digest", String, nullable=False),
+    # Equal for answers that are identical.
+    Column("content", String, nullable=False),
+    Column("position", Integer, nullable=False),
+    Index("workbook_queue_order", *QuestionKey._fields, "position"),
+    Index("workbook_queue_content", "content"),
+)
+CLAIMS = Table(
+    "workbook_claim",
+    OURS,
+    *_question(primary_key=True),
+    Column("content", String, primary_key=True),
+    Column("holder", String, nullable=False),
+    Column("until", DateTime, nullable=False),
+)
+CHANGES = Table(
+    "workbook_change",
+    OURS,
+    Column("id", Integer, primary_key=True),
+    *_question(),
+    Column("time", DateTime, nullable=False),
+    Column("marker", String, nullable=False),
+    Column("summary", String, nullable=False),
+    Column("undone", Boolean, nullable=False, default=False),
+    Column("edit", String, nullable=False),
+)
+LINKS = Table(
+    "workbook_link",
+    OURS,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("is_instructor", Boolean, nullable=False),
+    # Empty for every unit.
+    Column("unit", String, nullable=False),
+    Column("revoked", Boolean, nullable=False, default=False),
+)
 
 
 def upsert(table: Table, keys: list[str], changing: list[str]) -> Any:

@@ -1,9 +1,9 @@
 """Reviewing automatic marks, a group of answers at a time."""
 
 from grader.errors import WorkbookError
+from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import HandMark
 from grader.gradebook.history import Edit, record
-from grader.gradebook.marking_tables import writing
 from grader.gradebook.queue import result_of
 from grader.operations.hand_marking import Conflict, Marking, read_comment, read_points
 from grader.report.answers import QuestionAnswers

@@ -14,6 +14,7 @@ from sqlalchemy import Connection, func, select
 from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook import queue
+from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import (
     GradeRow,
     HandMark,
@@ -23,9 +24,8 @@ from grader.gradebook.hand_marks import (
     write_marks,
 )
 from grader.gradebook.history import Edit, MarkEdit, record
-from grader.gradebook.marking_tables import HAND_MARKS, QUEUE, QuestionKey, writing
 from grader.gradebook.rubric import RubricItem, follow_master, rubric_of, score_by, store_rubric
-from grader.gradebook.tables import COMMENTS, GRADES
+from grader.gradebook.tables import COMMENTS, GRADES, HAND_MARKS, QUEUE, QuestionKey
 from grader.notebooks.summary import QuestionSummary, UnitSummary
 from grader.report.similarity import similar_order
 from grader.report.work import Work

@@ -4,10 +4,11 @@ from sqlalchemy import Connection
 
 from grader.errors import WorkbookError
 from grader.gradebook import links, queue
+from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import OUTSIDE
 from grader.gradebook.history import Edit, record
 from grader.gradebook.links import Marker
-from grader.gradebook.marking_tables import QuestionKey, writing
+from grader.gradebook.tables import QuestionKey
 
 INSTRUCTOR = "Instructor"
 MAX_NAME_LENGTH = 60

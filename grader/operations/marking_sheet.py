@@ -8,9 +8,8 @@ from pathlib import Path
 from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook import queue
-from grader.gradebook.database import connect
+from grader.gradebook.database import connect, writing
 from grader.gradebook.hand_marks import GradeRow, HandMark, short_digest
-from grader.gradebook.marking_tables import writing
 from grader.gradebook.rubric import RubricItem
 from grader.lms.spreadsheet import read_lines, write_table
 from grader.notebooks.master import load_masters

@@ -11,10 +11,9 @@ from grader.course import layout
 from grader.course.course import Course
 from grader.course.receipt import time_of
 from grader.errors import WorkbookError
-from grader.gradebook.database import schedule_of
+from grader.gradebook.database import schedule_of, writing
 from grader.gradebook.history import Edit, HistoryEntry, Setting, SettingEdit, record, set_undone
-from grader.gradebook.marking_tables import QuestionKey, writing
-from grader.gradebook.tables import SUBMITTED, notebooks_of
+from grader.gradebook.tables import SUBMITTED, QuestionKey, notebooks_of
 from grader.operations.describe import PYTHON
 
 

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from grader.errors import WorkbookError
+from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import GradeRow, HandMark
 from grader.gradebook.history import Edit, HistoryEntry, MarkEdit, history_entry, record, set_undone
-from grader.gradebook.marking_tables import writing
 from grader.gradebook.rubric import score_by
 from grader.operations.hand_marking import Marking
 from grader.wording import counted

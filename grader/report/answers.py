@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.gradebook.hand_marks import GradeRow, grade_rows, short_digest
-from grader.gradebook.marking_tables import QuestionKey
 from grader.gradebook.rubric import RubricItem, rubric_of
+from grader.gradebook.tables import QuestionKey
 from grader.report.parts import WrongAnswers
 from grader.report.questions import QuestionReport
 from grader.report.unit import UnitReport
