@@ -150,7 +150,7 @@ def signed_errors(before: Column, inside: Column, prices: Column) -> list[float]
     return [statistics.fmean(codes) - actual for codes in (before, inside)]
 
 
-def _filled_and_flagged(rows: Floats, fills: Floats) -> Floats:
+def _filled_and_flagged(rows: Floats, fills: Floats | float) -> Floats:
     return np.hstack([np.where(np.isnan(rows), fills, rows), np.isnan(rows)])
 
 
