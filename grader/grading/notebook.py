@@ -1,7 +1,6 @@
 """The one grading function: a master and a rebuilt notebook in; marks and outputs out."""
 
 import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -23,8 +22,6 @@ from grader.run.preload import slow_imports
 from grader.run.session import CellRun, GaveUp, MachineFault, Session
 from grader.scheme.part import Part
 from grader.scheme.sheet import NoWork, Sheet
-
-LEFTOVER_STUB = re.compile(r"^(\w+) = \.\.\.$", re.M)
 
 
 @dataclass
@@ -140,9 +137,8 @@ class _NotebookRun:
         self._record(cell, [judge_asserts(cell, run, self._answer_runs(cell))])
 
     def _execute(self, slot: Slot, draw: bool) -> CellRun:
-        # A stub left in place must not wipe out an answer that was typed in a cell above it.
-        source = LEFTOVER_STUB.sub(r'\1 = globals().get("\1", ...)', slot.source)
-        run = self.runs[slot] = self.session.run(source, draw)
+        is_setup = slot.planned is not None and slot.planned.role is Role.SETUP
+        run = self.runs[slot] = self.session.run(slot.source, draw and not is_setup, is_setup)
         self.in_cells += self._hindrances(slot, run.stopped)
         return run
 
@@ -154,7 +150,7 @@ class _NotebookRun:
     def _run(self, slot: Slot) -> None:
         cell = slot.planned
         is_setup = cell is not None and cell.role is Role.SETUP
-        run = self.graded.runs[slot] = self._execute(slot, draw=not is_setup)
+        run = self.graded.runs[slot] = self._execute(slot, draw=True)
         name = f"the cell {where(cell)}" if cell else "an added cell"
         if run.stopped:
             self.graded.notes.append(f"The code in {name} {run.stopped}.")

@@ -9,6 +9,7 @@ import socket
 import sys
 import tempfile
 import threading
+import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from io import StringIO
@@ -125,12 +126,13 @@ def answer(shell: StudentShell, request: Run | Read | Call) -> Any:
     probe = Probe(shell.user_ns)
     if isinstance(request, Read):
         return Probed(probe.read(request.names), obstacles.met)
-    readings = probe.call(request.name, request.calls, request.watched)
+    with warnings.catch_warnings():  # A warning is shown once, so Python remembers each.
+        readings = probe.call(request.name, request.calls, request.watched)
     # A reading names its error but does not keep it, so one call of each kind is made again.
     failed = {str(r.value): call for r, call in zip(readings, request.calls) if r.state == "error"}
     for call in failed.values():
         try:
-            with redirect_stdout(StringIO()):
+            with redirect_stdout(StringIO()), warnings.catch_warnings():
                 shell.user_ns[request.name](*unpack(call))
         except (Exception, SystemExit) as error:
             shell.explain(error)

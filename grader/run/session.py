@@ -1,5 +1,6 @@
 """A notebook's run. When its process dies, a new one replays the cells so far and carries on."""
 
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -14,9 +15,11 @@ from grader.run.fork_server import ForkServer
 from grader.run.messages import Call, Obstacle, Output, Probed, Ran, Read, Run
 from grader.run.process import Process
 from grader.run.scratch import Handout, Scratch
+from grader.run.stateless import StatelessCheck
 from lessonkit.plain import NotPlain, plain
 from lessonkit.probe import Reading
 
+LEFTOVER_STUB = re.compile(r"^(\w+) = \.\.\.$", re.M)
 MAX_STOPS = 20
 MAX_OBSTACLES = 20
 MIN_FREE_BYTES = 2**20
@@ -55,9 +58,17 @@ class Session:
         self._history: list[tuple[Run, float]] = []
         self._stops, self._cpu_spent, self._statement = 0, 0.0, -1
         self.seconds = limits.cpu_seconds
+        # A student's module can take the place of one that the course's own cells import.
+        self._stateless = StatelessCheck(not any(name.endswith(".py") for name in files))
+        self._called_without_fork = False
 
-    def run(self, source: str, draw: bool = False) -> CellRun:
+    def run(self, source: str, draw: bool = False, is_courses: bool = False) -> CellRun:
         """Run a cell. If a statement is fatal, the others still define what later cells need."""
+        self._stateless.add(source, is_courses)
+        if self._called_without_fork and not self._stateless.is_plain:
+            self.close()  # This cell could find the hidden inputs in freed memory.
+        # A stub left in place must not wipe out an answer that was typed in a cell above it.
+        source = LEFTOVER_STUB.sub(r'\1 = globals().get("\1", ...)', source)
         request, stopped = Run(source, draw), ""
         for attempt in range(3):
             try:
@@ -113,7 +124,9 @@ class Session:
         if self._cpu_spent + process.cpu_seconds > self._limits.notebook_seconds:
             raise GaveUp(f"it ran past the limit of {self._limits.notebook_seconds:g} seconds")
         try:
-            if isinstance(request, Call):
+            if isinstance(request, Call) and self._stateless.holds_for(request.name):
+                self._called_without_fork = True
+            elif isinstance(request, Call):
                 process.branch(self.seconds)
             return process.ask(request, kind, self.seconds)
         except Stopped:
@@ -146,7 +159,7 @@ class Session:
         if self._process:
             self._cpu_spent += self._process.cpu_seconds
             self._process.end()
-            self._process = None
+            self._process, self._called_without_fork = None, False
 
     def __enter__(self) -> Self:
         return self

@@ -1,12 +1,15 @@
 """A function that stores its arguments shows none of the hidden ones to a later cell."""
 
 import nbformat
+import numpy as np
 import pytest
 
 from grader.course.course import Course
 from grader.course.limits import Limits
 from grader.grading.notebook import Grader
 from grader.run.session import Session
+from grader.run.stateless import StatelessCheck
+from lessonkit.plain import pack
 from tests.courses import AUTOMATIC_POINTS, UNIT
 from tests.support import master_of
 
@@ -77,3 +80,63 @@ def test_hidden_asserts_show_nothing_to_a_later_cell(course, fork_server):
     printed = graded.runs[graded.slots[-1]].outputs[0].text
     assert printed.startswith("[1]") and str(SECRET) not in printed
     assert graded.marks["test"].score == 1
+
+
+COURSES = "import numpy as np, matplotlib.pyplot as plt\nmy = my_numbers(1)"
+
+
+def is_stateless(*cells):
+    check = StatelessCheck()
+    check.add(COURSES, is_courses=True)
+    for source in cells:
+        check.add(source, is_courses=False)
+    return check.holds_for("f")
+
+
+def test_plain_maths_needs_no_fork():
+    helper = "def g(x, k=2): return [np.sqrt(v) ** k for v in x]"
+    assert is_stateless("x = my.books; plt.plot(x)", helper, "def f(x): return sum(g(x))")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "seen = []\ndef f(x): seen.append(x)",
+        "seen = []\ndef f(x): [0 for seen in x]; seen.append(x)",
+        "seen = []\ndef g(x): seen.append(x)\ndef f(x): g(x)",
+        "seen = []; f = seen.append",
+        "seen = []\ndef f(x): pass\nfor f in [seen.append]: pass",
+        "seen = []; len = seen.append\ndef f(x): len(x)",
+        "np = []\ndef f(x): np.append(x)",
+        "def f(x, seen=[]): seen.append(x)",
+        "def f(x): f.sum = x",
+        "def f(x):\n    global seen\n    seen = x",
+        "def f(x): _.append(x)",
+        "def f(x): my.books.append(x)",
+        "def f(x): plt.plot(x)",
+        "def f(x): np.save('seen', x)",
+        "def f(x): np.random.seed(x)",
+        "def f(x): open('seen', 'w')",
+        "def f(x):\n    from lessonkit.data.lectures import CATS\n    CATS.append(x)",
+        "def wrap(g): return [].append\n@wrap\ndef f(x): pass",
+        "def outer():\n    seen = []\n    return lambda x: seen.append(x)\nf = outer()",
+        "def f(x): pass\nnp.empty(5)",
+        "def f(x): pass\nnp.add(1, [1], where=False)",
+        "def f(x): pass\nmy = plt; my.sys",
+        "def f(x): pass\n(lambda my: my.sys)(plt)",
+        "def f(x): pass\nimport sys",
+        "def f(x): pass\n%who",
+        "who",
+    ],
+)
+def test_whatever_could_store_or_find_an_input_is_forked(source):
+    assert not is_stateless("def f(x): pass", source)
+
+
+def test_a_later_cell_cannot_find_an_input_in_freed_memory(fork_server):
+    hidden = pack([np.full(77, float(SECRET))])
+    with Session(fork_server, Limits(), {}) as session:
+        session.run("import numpy as np\ndef f(x): return x.max()")
+        assert session.call("f", [hidden])[0].value == SECRET
+        run = session.run("print([np.empty(77).tolist() for _ in range(5)])")
+    assert str(SECRET) not in run.outputs[0].text
