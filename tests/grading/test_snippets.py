@@ -27,6 +27,8 @@ SNIPPETS = dict(zip(PIECES[::2], PIECES[1::2], strict=True))
 # What only Colab or a student's computer has.
 STUB = "from unittest.mock import MagicMock\n__all__ = []\ndef __getattr__(name):\n    if name.startswith('__'): raise AttributeError(name)\n    return MagicMock()\n"
 STUBBED = "seaborn tqdm tqdm/auto plotly plotly/express torch torch/nn sympy xgboost tabulate google/colab google/colab/data_table"
+# SciPy would take a stub that an earlier snippet left for the real torch.
+START_AGAIN = "import sys; sys.modules.pop('torch', None); get_ipython().reset(False)"
 QUICK = [
     "unused seaborn",
     "colab mount",
@@ -126,11 +128,13 @@ def test_each_snippet_runs_in_a_real_kernel_in_the_hand_out(released_course, tmp
     try:
         failures = {}
         for name, snippet in SNIPPETS.items():
-            assert not failure(f"get_ipython().reset(False)\nstudent_id = 'ada'\n{setup}")
+            assert not failure(f"{START_AGAIN}\nstudent_id = 'ada'\n{setup}")
             failures[name] = failure(snippet)
     finally:
         kernel.stop_channels()
         manager.shutdown_kernel(now=True)
         for left in Path("/tmp").glob("workbook_snippet.*"):
             left.unlink()
-    assert {name: why for name, why in failures.items() if why} == {}
+    assert not (failed := [f"{name}: {why}" for name, why in failures.items() if why]), "\n".join(
+        failed
+    )
