@@ -23,7 +23,7 @@ c.Limits.notebook_seconds = 300
 c.Limits.memory_mb = 1024
 c.Limits.output_kb = 100
 c.Limits.files_mb = 50
-c.Limits.processes = 0
+c.Limits.processes = 32
 
 # True runs students' code with no sandbox, able to do whatever you can.
 c.Limits.trust_submissions = False

@@ -40,6 +40,7 @@ for command in (
     authoring.init,
     authoring.upgrade,
     authoring.lab,
+    authoring.new,
     authoring.release,
     authoring.simulate,
     term.roster,

@@ -42,6 +42,18 @@ def lab(options: tuple[str, ...]) -> None:
 
 
 @click.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Add a small working unit to edit, such as 22_house_prices.
+
+    It has a data file, personal numbers, a function, a plot and a written answer.
+    """
+    from grader.operations.new import new
+
+    say(new(current_course(), name))
+
+
+@click.command()
 @units_argument
 def release(units: tuple[str, ...]) -> None:
     """Check units, then generate release/ and handouts/.

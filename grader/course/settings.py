@@ -38,6 +38,7 @@ HONOURED = {
     "GenerateFeedback": "force",
     "ExchangeFactory": "exchange fetch_assignment fetch_feedback list release_assignment submit",
     "ExchangeCollect": "update",
+    "Execute": "timeout",
 }
 INSTEAD = {
     "AssignLatePenalties": "Set the late policy with c.Deadlines.",
@@ -104,7 +105,7 @@ def _ignored(config: Config, root: Path) -> Iterator[tuple[str, str]]:
     for section, settings in config.items():
         owner = SAME_AS.get(section, section)
         for name, value in settings.items() if owner in modules else ():
-            if name in HONOURED.get(owner, "").split():
+            if name in HONOURED.get(owner, "").split() and section != "NotebookClient":
                 continue
             fixed = ours.get(owner, {})
             if value != (fixed[name] if name in fixed else _default(modules[owner], owner, name)):

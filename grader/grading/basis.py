@@ -4,7 +4,7 @@ from grader.course.files import digest
 from grader.grading.notebook import NotebookResult
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell, Role
-from grader.repair.rebuild import Slot
+from grader.repair.slots import Slot
 
 
 def note_basis(master: Master, graded: NotebookResult) -> None:

@@ -1,5 +1,7 @@
 """Proving, before a release, that a master's solutions earn everything and a blank nothing."""
 
+import re
+
 from grader.course.course import Course
 from grader.course.layout import LESSON_FILE, LESSONS
 from grader.errors import CourseFault
@@ -18,22 +20,36 @@ def prove(course: Course, unit: str, grader: Grader) -> None:
                 where, f"it speaks of {LESSON_FILE}, but {LESSONS}/{unit}.ipynb is not there"
             )
         solutions = master.solutions()
-        _prove_full_marks(master, solutions, grader, where)
+        _prove_full_marks(master, solutions, grader, "")
         if ID_NAME in solutions:
             other = solutions | {ID_NAME: f'{ID_NAME} = "{OTHER_ID}"'}
-            _prove_full_marks(master, other, grader, f"{where}, with the id {OTHER_ID}")
-        for grade_id, mark in grader.try_out(master, {}).marks.items():
-            if mark.score:
-                raise CourseFault(where, f"a blank hand-out earns {mark.score:g} from {grade_id}")
+            _prove_full_marks(master, other, grader, f"with the id {OTHER_ID}, ")
+        blank = grader.try_out(master, {}).marks
+        for cell in master.marked:
+            if score := blank[cell.grade_id].score:
+                raise CourseFault(cell.where, f"a blank hand-out earns {score:g} from this test")
 
 
-def _prove_full_marks(master: Master, answers: dict[str, str], grader: Grader, where: str) -> None:
+def _prove_full_marks(master: Master, answers: dict[str, str], grader: Grader, when: str) -> None:
     graded = grader.try_out(master, answers)
+    lost = [
+        cell
+        for cell in master.marked
+        if not cell.is_hand_marked and graded.marks[cell.grade_id].score != cell.points
+    ]
+    if not lost and not graded.problems:
+        return
+    for slot, run in graded.runs.items():
+        if slot.planned and (run.error or run.stopped):
+            errors = " ".join(output.text for output in run.outputs if output.kind == "error")
+            line = "".join(f", line {n}" for n in re.findall(r"Line (\d+): ", errors)[-1:])
+            cause = run.error or f"its code {run.stopped}"
+            raise CourseFault(slot.planned.where + line, f"{when}{cause}")
     if graded.problems:
-        raise CourseFault(where, graded.problems[0])
-    for cell in master.marked:
-        mark = graded.marks[cell.grade_id]
-        if not cell.is_hand_marked and mark.score != cell.points:
-            why = " ".join(each.reason for each in mark.verdicts if each.outcome != "right")
-            earned = f"{mark.score or 0:g} of {cell.points:g} from {cell.grade_id}"
-            raise CourseFault(where, f"the solution earns {earned}. {why}")
+        raise CourseFault(
+            f"source/{master.folder.name}/{master.name}.ipynb", when + graded.problems[0]
+        )
+    mark = graded.marks[lost[0].grade_id]
+    why = " ".join(each.reason for each in mark.verdicts if each.outcome != "right")
+    earned = f"{mark.score or 0:g} of {lost[0].points:g}"
+    raise CourseFault(lost[0].where, f"{when}the solution earns {earned}. {why}")

@@ -19,7 +19,7 @@ from grader.grading.basis import note_basis, own_text
 from grader.grading.notebook import Grader
 from grader.notebooks.master import Master
 from grader.notebooks.numbers import changed_numbers
-from grader.repair.choosing import SubmittedNotebooks, choose, read_notebooks
+from grader.repair.choosing import choose, read_notebooks
 from grader.repair.reading import Unreadable
 from grader.results import QuestionResult, SubmissionResult
 from lessonkit.checks import CHECKS_FILE
@@ -88,7 +88,10 @@ def grade_files(
     except Unreadable as problem:
         result.unreadable = str(problem)
         return {}
-    helpers = _helper_files(paths, folder, submitted, grader.limits.files_mb * 2**20)
+    # Where a unit has several notebooks, one may run another.
+    others = {f"{master.name}.ipynb" for master in grader.masters if len(grader.masters) > 1}
+    skipped = {path for path in submitted.notebooks if path.name not in others}
+    helpers = _helper_files(paths, folder, skipped, grader.limits.files_mb * 2**20)
     notebooks, absent = {}, []
     for master in grader.masters:
         try:
@@ -102,7 +105,7 @@ def grade_files(
             continue
         graded = grader.grade(master, rebuilt.slots, helpers)
         problems = [*_id_problems(graded.typed_id, aliases), *rebuilt.doubts, *graded.problems]
-        problems += _hand_out_problems(master, getattr(rebuilt, "numbers", {}), has_term)
+        problems += _hand_out_problems(master, rebuilt.numbers, has_term)
         result.numbers[master.name] = master.numbers
         result.typed_id = graded.typed_id or result.typed_id
         result.marks[master.name] = graded.marks
@@ -115,6 +118,8 @@ def grade_files(
         result.text = digest(result.text, own_text(graded.slots))
         result.repairs += rebuilt.repairs + graded.notes
         result.problems += problems
+        result.missing_modules += graded.missing_modules
+        result.environment_faults += graded.environment_faults
         result.course_at_fault |= graded.course_at_fault
         remarks = [f"Needs a person: {each}." for each in problems] + rebuilt.repairs + graded.notes
         notebooks[master.name] = graded_notebook(master, graded, remarks)
@@ -148,12 +153,12 @@ def _id_problems(typed: str | None, aliases: frozenset[str] | None) -> list[str]
 
 
 def _helper_files(
-    paths: list[Path], folder: Path, submitted: SubmittedNotebooks, room: int
+    paths: list[Path], folder: Path, skipped: set[Path], room: int
 ) -> dict[str, bytes]:
     """The student's own modules and data, for as long as they fit in the scratch folder."""
     helpers: dict[str, bytes] = {}
     for path in paths:
-        is_ours = path in submitted.notebooks or path.name in (*EXCHANGE_FILES, CHECKS_FILE)
+        is_ours = path in skipped or path.name in (*EXCHANGE_FILES, CHECKS_FILE)
         if not is_ours and len(helpers) < MAX_HELPER_FILES and _is_small_file(path, room):
             content = helpers[str(path.relative_to(folder))] = path.read_bytes()
             room -= len(content)

@@ -1,41 +1,49 @@
 """A master notebook, read once, beside the form in which students receive it."""
 
+import re
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
+import nbformat
+from nbformat import NotebookNode
 from nbgrader import nbgraderformat
 from nbgrader.preprocessors import ComputeChecksums, LockCells
 from traitlets.config import Config
 
 from grader.course.course import Course
 from grader.errors import CourseFault, WorkbookError
+from grader.notebooks.faults import fault_in, fault_in_step
+from grader.notebooks.headings import CompleteHeadings
 from grader.notebooks.numbers import StampNumbers
 from grader.notebooks.outline import Cell
 from grader.notebooks.stubs import OUTLINE, HideTests, StubSolutions
-from grader.scheme.question import Question, walk
+from grader.scheme.question import Question
+from grader.scheme.sheet import NoWork, Sheet
 
 PYTHON_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 # From a master to its hand-out. A release saves the tests in the gradebook between the two.
-REMOVE_SOLUTIONS = (LockCells, StubSolutions, StampNumbers)
+REMOVE_SOLUTIONS = (CompleteHeadings, LockCells, StubSolutions, StampNumbers)
 REMOVE_TESTS = (HideTests, ComputeChecksums)
 
 
 class Master:
     def __init__(self, path: Path, config: Config) -> None:
-        self.name = path.stem
+        self.name, self.folder = path.stem, path.parent
         where = f"source/{path.parent.name}/{path.name}"
         resources: dict[str, Any] = {"nbgrader": {"notebook": where}}
-        try:
-            notebook = nbgraderformat.reads(path.read_text(encoding="utf-8"), as_version=4)
-            for step in (*REMOVE_SOLUTIONS, *REMOVE_TESTS):
-                notebook, resources = step(config=config).preprocess(notebook, resources)
+        notebook = _read(path, where)
+        # A mark scheme may read a file beside its master, as it would in a kernel.
+        with chdir(path.parent):
+            try:
+                for step in (*REMOVE_SOLUTIONS, *REMOVE_TESTS):
+                    notebook, resources = step(config=config).preprocess(notebook, resources)
+            except WorkbookError:
+                raise
+            except Exception as error:
+                raise fault_in_step(where, notebook, error) from error
             self.cells: list[Cell] = resources[OUTLINE]
-            # A test that fails with no student in sight must stop the run, not give out zeros.
-            list(walk(self.questions))
-        except WorkbookError:
-            raise
-        except Exception as error:
-            raise CourseFault(where, repr(error)[:300]) from error
+            _try_tests(self.cells)
         for cell, released in zip(self.cells, notebook.cells, strict=True):
             cell.stub, cell.metadata = released.source, released.metadata
         self.metadata = {"kernelspec": notebook.metadata.get("kernelspec", PYTHON_KERNEL)}
@@ -68,6 +76,34 @@ class Master:
 
     def notebook(self, cells: list[dict[str, Any]]) -> dict[str, Any]:
         return {"cells": cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def _read(path: Path, where: str) -> NotebookNode:
+    notebook = nbformat.v4.new_notebook()
+    try:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
+        nbgraderformat.MetadataValidator().validate_nb(notebook)
+    except Exception as error:
+        raise fault_in_step(where, notebook, error) from error
+    language = notebook.metadata.get("kernelspec", {}).get("language", "python")
+    if language.lower() != "python":
+        raise CourseFault(where, f"its kernel's language is {language}, and only Python is graded")
+    return notebook
+
+
+def _try_tests(cells: list[Cell]) -> None:
+    """A test that fails with no student in sight must stop the run, not give out zeros."""
+    sheet = Sheet(NoWork())
+    for cell in cells:
+        for part in cell.question.parts if cell.question else ():
+            assert cell.question
+            sheet.question = cell.question
+            try:
+                part.judge(sheet)
+            except Exception as error:
+                raise fault_in(
+                    cell.where, error, cell.source, f"[\"']{re.escape(part.name)}"
+                ) from error
 
 
 def load_masters(course: Course, unit: str) -> list[Master]:

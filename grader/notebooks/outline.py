@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from grader.errors import CourseFault
+from grader.notebooks.faults import fault_in, place
 from grader.scheme.question import Question, question_in
 from grader.scheme.sheet import ID_NAME
 
@@ -42,6 +43,10 @@ class Cell:
     points: float | None = None
     question: Question | None = None
     title: str = ""
+    # Its file and position, for an author's error.
+    where: str = ""
+    # What its parts add up to as written, where that is not what the cell is worth.
+    scaled_from: float | None = None
     prompt: "Cell | None" = None
     # For a cell with marks or a check: the answers that it is about.
     answers: list["Cell"] = field(default_factory=list)
@@ -102,7 +107,7 @@ def _cell(node: NotebookNode, index: int, name: str) -> Cell:
         node.source,
         float(marks["points"]) if utils.is_grade(node) or utils.is_task(node) else None,
     )
-    where = f"{name}, cell {cell.grade_id or index + 1}"
+    where = cell.where = place(name, index, cell.grade_id)
     if cell.role is Role.ASSERTS and "solutions_lib" in cell.source:
         raise CourseFault(where, "a test that imports solutions_lib must use grader.scheme")
     if cell.role is Role.ASSERTS and re.search(r"^\s*#+ *(HASHED )?AUTOTEST", cell.source, re.M):
@@ -111,15 +116,28 @@ def _cell(node: NotebookNode, index: int, name: str) -> Cell:
         try:
             cell.question = question_in(cell.source, where)
         except Exception as error:
-            raise CourseFault(where, f"its test raises {error!r}") from error
+            raise fault_in(where, error, cell.source, r"scheme\.") from error
         if cell.question.is_practice:
             cell.role = Role.UNMARKED
         if not cell.grade_id:
             raise CourseFault(where, "a test cell needs an nbgrader id")
-        if cell.question.points != (cell.points or 0):
-            worth = f"{cell.question.points:g} points, but the cell is worth {cell.points or 0:g}"
-            raise CourseFault(where, f"its parts add up to {worth}")
+        if not cell.question.is_practice:
+            _share_points(cell)
     return cell
+
+
+def _share_points(cell: Cell) -> None:
+    """The cell states what a question is worth. Its parts' points are their shares of that."""
+    assert cell.question
+    stated = cell.question.points
+    if cell.points is None or not stated:
+        raise CourseFault(
+            cell.where, "scheme.mark needs a part with points, in an “Autograder tests” cell"
+        )
+    if stated != cell.points:
+        cell.scaled_from = stated
+        for part in cell.question.parts:
+            part.points *= cell.points / stated
 
 
 def _role(node: NotebookNode) -> Role:

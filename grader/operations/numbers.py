@@ -17,7 +17,7 @@ def refuse_new_numbers(course: Course, unit: str, stored: StoredResults) -> None
         earlier = [result.numbers.get(master.name, {}) for result in stored.by_student.values()]
         with suppress(Unreadable, FileNotFoundError):
             released = read_cells(course.root / RELEASE / unit / f"{master.name}.ipynb")
-            earlier += [getattr(cell, "numbers", {}) for cell in released]
+            earlier += [cell.numbers for cell in released]
         for old in earlier:
             if changed := changed_numbers(old, master.numbers):
                 raise WorkbookError(

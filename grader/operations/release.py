@@ -16,6 +16,7 @@ def release(course: Course, units: list[str]) -> Iterator[str]:
     with course.locked(), ForkServer(course, "if available") as fork_server:
         from grader.grading.notebook import Grader
         from grader.grading.proof import prove
+        from grader.notebooks.master import load_masters
         from grader.operations.numbers import refuse_new_numbers
         from grader.operations.stale import rename_stale_exports
         from grader.release.exchange import update_exchange
@@ -28,6 +29,13 @@ def release(course: Course, units: list[str]) -> Iterator[str]:
             handout = publish(course, unit).relative_to(course.root)
             said.append(f"Released {unit}: give students {handout}")
             said += [f"  {line}" for line in unmet_needs(course, unit)]
+            said += [
+                f"  The parts of {cell.grade_id} add up to {cell.scaled_from:g}, so they were "
+                f"scaled to the cell's {cell.points:g} points."
+                for master in load_masters(course, unit)
+                for cell in master.marked
+                if cell.scaled_from
+            ]
             if update_exchange(course, unit):
                 said.append("  The exchange has it too. Students who fetched it keep their copy.")
     yield from said

@@ -28,7 +28,9 @@ class UpdateCells(SaveCells):
                         self._remove(cell)
                 for name in wanted.keys() - {cell.name for cell in stored}:
                     cell = kind(name=name, notebook=notebook, **wanted[name])
-                    added = [row(cell=cell, notebook=s) for row in rows for s in notebook.submissions]
+                    added = [
+                        row(cell=cell, notebook=s) for row in rows for s in notebook.submissions
+                    ]
                     self.gradebook.db.add_all([cell, *added])
             self.gradebook.db.commit()
             self.gradebook.db.autoflush = True

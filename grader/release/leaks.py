@@ -11,9 +11,9 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from grader.course.files import files_in
-from grader.notebooks.outline import SOLUTION, Cell, Role
-from grader.errors import CourseFault
 from grader.course.layout import LESSON_FILE
+from grader.errors import CourseFault
+from grader.notebooks.outline import SOLUTION, Cell, Role
 from grader.notebooks.stubs import OUTLINE, Converted, HideTests
 
 # Looser than nbgrader's own markers, to catch a mistyped one that it let through.

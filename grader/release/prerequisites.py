@@ -14,7 +14,9 @@ def unmet_needs(course: Course, unit: str) -> Iterator[str]:
     used = course.units()
     earlier = used[: used.index(unit)]
     named = set()
-    for need in dict.fromkeys(need for master in load_masters(course, unit) for need in master.needs):
+    for need in dict.fromkeys(
+        need for master in load_masters(course, unit) for need in master.needs
+    ):
         other = next((u for u in course.all_units() if need in (u, u.partition("_")[2])), need)
         if other not in earlier:
             named.add(other)

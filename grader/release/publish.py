@@ -1,9 +1,9 @@
 """Generating a unit with nbgrader, and putting it in place only if all went well."""
 
-from grader.notebooks.master import REMOVE_SOLUTIONS, REMOVE_TESTS
 import logging
 import shutil
 import tempfile
+from contextlib import chdir
 from copy import deepcopy
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from grader.course import layout
 from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook.database import open_gradebook
-from grader.notebooks.stubs import HideTests, StubSolutions
+from grader.notebooks.master import REMOVE_SOLUTIONS, REMOVE_TESTS
 from grader.release.cells import UpdateCells
 from grader.release.handout import AddHandoutFiles
 from grader.release.leaks import RefuseLeaks
@@ -49,7 +49,8 @@ class _Generator(GenerateAssignment):
     def convert_single_notebook(self, notebook_filename: str) -> None:
         """nbgrader logs why a conversion failed, and raises only that it did."""
         try:
-            super().convert_single_notebook(notebook_filename)
+            with chdir(Path(notebook_filename).parent):
+                super().convert_single_notebook(notebook_filename)
         except Exception as error:
             self.cause = error
             raise

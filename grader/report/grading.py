@@ -38,7 +38,8 @@ class GradingSummary:
             self._remarks.append(f"{student} is unreadable: {result.unreadable}.")
         for problem in result.problems if change.flagged else ():
             self._flagged[problem].append(student)
-        for module in result.missing_modules if change.flagged else ():
+        # Colab's own package cannot be installed anywhere else.
+        for module in set(result.missing_modules) - {"google"} if change.flagged else ():
             self._lacking[module].append(student)
         if change.marks:
             self._remarks.append(f"{student}'s automatic marks changed {change.marks}.")

@@ -1,6 +1,7 @@
 """Working out which of a course's files an upgrade would change. Nothing here writes."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -60,6 +61,13 @@ def engine_plan(root: Path) -> Plan:
                 f"You had edited {name}. It is now part of the installed engine, so your version "
                 "is only in the backup."
             )
+    if is_first:
+        # The first release shipped a limit that stops process pools and shell commands.
+        settings = (root / layout.CONFIG_FILE).read_bytes()
+        raised = re.sub(rb"(?m)^(c\.Limits\.processes = )0(?=\r?$)", rb"\g<1>32", settings, count=1)
+        if raised != settings:
+            plan.changes[layout.CONFIG_FILE] = raised
+            plan.notes.append("c.Limits.processes was 0, as first shipped. It is now 32.")
     _take(plan, root, layout.WIRING_FILE, (supplied().root / layout.WIRING_FILE).read_bytes())
     ours, theirs = (
         (path.read_text(encoding="utf-8") if path.exists() else "").splitlines()

@@ -41,9 +41,8 @@ def in_text(text):
         ),
         (
             rewrite("next_order", "on_paper.predict", "on_paper.no_such_thing"),
-            "its test raises AttributeError",
+            "(next_order), line 8: AttributeError",
         ),
-        (rewrite("next_order", "places=1", "places=1, points=3"), "add up to 3 points"),
         (rewrite("next_order", "new_class", "new_klass"), "new_klass is not a given value"),
         (in_text("=== Begin mark-scheme ==="), "would give students “Begin mark-scheme”"),
         (

@@ -172,7 +172,7 @@ def test_every_mark_record_and_edit_is_kept(root, stored_course):
     program(root, "workbook", "upgrade")
     after = snapshot(root)
     changed = {name for name in before if before[name] != after.get(name)}
-    assert changed - engine_files().keys() == {"gradebook.db", ".gitignore"}
+    assert changed - engine_files().keys() == {"gradebook.db", ".gitignore", "nbgrader_config.py"}
     assert not after.keys() & engine_files().keys()
     with zipfile.ZipFile(next(root.glob("backups/*.zip"))) as backup:
         assert all(backup.read(name) == before[name] for name in changed)
