@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from grader.course.course import Course
-from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import GradeRow, HandMark
 from grader.gradebook.rubric import score_by
 from grader.notebooks.summary import UnitSummary
@@ -31,7 +30,7 @@ def mark_by_simulation(
         waiting = sorted((row for row in marking.rows() if row.mark.waits), key=lambda r: r.student)
         left = round(len(waiting) * SHARE_LEFT) if question is questions[-1][1] else 0
         changes = [(row, _mark(marking, row)) for row in waiting[left:]]
-        with writing(database):
+        with marking.changing():
             marking.apply(MARKER, f"Marked {counted(len(changes), 'answer')}", changes)
         marked += len(changes)
     return marked, left

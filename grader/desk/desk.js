@@ -32,7 +32,7 @@ function restoreDraft(form) {
 function showTotal(form) {
   const most = Number(form.dataset.points);
   const ticked = [...form.querySelectorAll("[name=item]:checked")];
-  const sum = ticked.reduce((total, item) => total + Number(item.dataset.points), 0);
+  const sum = ticked.reduce((total, item) => total + Number(item.dataset.points), Number(form.dataset.start));
   const typed = form.score.value.trim();
   const score = typed ? Number(typed.replace(",", ".")) : Math.min(Math.max(sum, 0), most);
   const known = (typed || find("[name=item]")) && score >= 0 && score <= most;

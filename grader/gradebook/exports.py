@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -60,15 +61,20 @@ def returned(database: Connection, unit: str) -> dict[str, float]:
     return {row.student: row.mark for row in database.execute(rows_for(RETURNED, unit))}
 
 
-def stale_exports(course: Course, database: Connection) -> list[Path]:
-    """The files in exports/ that do not hold today's marks, renamed or not. It writes nothing."""
+def stale_exports(
+    course: Course, database: Connection, unit: str | None = None, only: str | None = None
+) -> list[Path]:
+    """The files in exports/ that do not hold today's marks, renamed or not. It writes nothing.
+
+    It checks every mark, or only one unit's, or only one student's in that unit.
+    """
     held: dict[Path, list[Row]] = defaultdict(list)
-    for row in database.execute(select(EXPORTED)):
+    for row in database.execute(rows_for(EXPORTED, unit, only) if unit else select(EXPORTED)):
         held[course.root / EXPORTS / row.file] += [row] if row.student else []
 
     @cache
     def finals(unit: str) -> Marks:
-        return {student: each.final for student, each in standings(course, database, unit).items()}
+        return {s: each.final for s, each in standings(course, database, unit, only).items()}
 
     stale = [
         path
@@ -84,11 +90,14 @@ def stale_exports(course: Course, database: Connection) -> list[Path]:
     return sorted([*stale, *unknown])
 
 
-def mark_stale_exports(course: Course, database: Connection) -> Iterator[str]:
-    """Rename each file that has gone out of date. The caller holds the course's lock."""
-    for path in stale_exports(course, database):
+def mark_stale_exports(
+    course: Course, database: Connection, unit: str | None = None, only: str | None = None
+) -> Iterator[str]:
+    """Rename each file that has gone out of date."""
+    for path in stale_exports(course, database, unit, only):
         if path.suffix != STALE_SUFFIX:
-            yield mark_stale(path)
+            with suppress(FileNotFoundError):  # Another marker's save has just renamed it.
+                yield mark_stale(path)
 
 
 def mark_stale(path: Path) -> str:

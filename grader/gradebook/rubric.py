@@ -39,11 +39,18 @@ def rubric_of(database: Connection, question: QuestionKey) -> list[RubricItem]:
     return [RubricItem(*row) for row in rows]
 
 
-def score_by(rubric: Iterable[RubricItem], mark: HandMark, points: float) -> float | None:
+def starting_score(rubric: Sequence[RubricItem], points: float) -> float:
+    """A rubric that has only deductions takes them from full marks."""
+    worth = [item.points for item in rubric if item.points]
+    return points if worth and max(worth) < 0 else 0
+
+
+def score_by(rubric: Sequence[RubricItem], mark: HandMark, points: float) -> float | None:
     """A score never leaves the range from 0 to the question's points."""
     if mark.items is None:
         return mark.score
-    ticked = sum(item.points for item in rubric if item.id in mark.items)
+    ticked = starting_score(rubric, points)
+    ticked += sum(item.points for item in rubric if item.id in mark.items)
     return float(round(min(max(ticked + mark.adjustment, 0), points), 6))
 
 
@@ -63,8 +70,7 @@ def follow_master(
 ) -> bool:
     """Copy the master's items, unless work rests on an earlier copy. False if they now differ."""
     source = select(RUBRIC_SOURCES.c.scheme).where(*question.rows_in(RUBRIC_SOURCES))
-    digest = short_digest(scheme)
-    if database.scalar(source) == digest:
+    if database.scalar(source) == short_digest(scheme):
         return True
     with writing(database):
         rubric = rubric_of(database, question)
@@ -74,9 +80,15 @@ def follow_master(
             return False
         if not same:
             store_rubric(database, question, (RubricItem(None, *item) for item in scheme))
-        remember = upsert(RUBRIC_SOURCES, list(question._fields), ["scheme"])
-        database.execute(remember, question._asdict() | {"scheme": digest})
+        remember_master(database, question, scheme)
     return True
+
+
+def remember_master(
+    database: Connection, question: QuestionKey, scheme: Sequence[tuple[float, str]]
+) -> None:
+    statement = upsert(RUBRIC_SOURCES, list(question._fields), ["scheme"])
+    database.execute(statement, question._asdict() | {"scheme": short_digest(scheme)})
 
 
 def rubric_results(

@@ -132,9 +132,15 @@ def _title(master: Master, cell: Cell) -> str:
 
 def _extent(cells: list[Cell], cell: Cell) -> list[Cell]:
     place = end = cells.index(cell)
-    # A task has no answer cell, so all that follows it, up to the next heading, is its answer.
-    for later in cells[place + 1 :] if cell.role is Role.TASK else ():
-        if later.role is Role.TASK or later.title != cell.title:
+    prompts = [each.prompt for each in cells[place + 1 :] if each.is_answer]
+    for later in cells[place + 1 :] if cell.is_hand_marked else ():
+        if cell.role is Role.TASK:
+            # A task has no answer cell, so all up to the next heading is its answer.
+            is_outside = later.role is Role.TASK or later.title != cell.title
+        else:
+            # An answer may run on into cells that the student adds, up to the next question.
+            is_outside = later.role not in (Role.TEXT, Role.UNMARKED) or later in prompts
+        if is_outside:
             break
         end += 1
     first = (cell.answers or [cell])[0]

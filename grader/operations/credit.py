@@ -1,7 +1,6 @@
 """Reviewing automatic marks, a group of answers at a time."""
 
 from grader.errors import WorkbookError
-from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import HandMark
 from grader.gradebook.history import Edit, record
 from grader.gradebook.queue import result_of
@@ -27,7 +26,7 @@ def credit_group(
         raise Conflict(CHANGED)
     given, comment = read_points(points, "The points", 0, part.points), read_comment(comment)
     changes, left = [], 0
-    with writing(marking.database):
+    with marking.changing():
         for row in (each for each in marking.rows() if each.student in group.verdicts):
             result = result_of(marking.database, marking.key.unit, row.student)
             verdicts = (
@@ -58,7 +57,7 @@ def credit_group(
 
 def drop_overrides(marking: Marking, marker: str) -> int:
     """Let the automatic mark stand wherever an override has gone back to the marker."""
-    with writing(marking.database):
+    with marking.changing():
         changes = [
             (row, HandMark(comment=row.mark.comment))
             for row in marking.rows()
@@ -72,6 +71,6 @@ def drop_overrides(marking: Marking, marker: str) -> int:
 
 def note_checked(marking: Marking, marker: str) -> int:
     """The question is no longer called faulty."""
-    with writing(marking.database):
+    with marking.changing():
         summary = f"Checked {marking.question.short_title}, which looked faulty"
         return record(marking.database, marking.key, marker, summary, Edit(checked=True))

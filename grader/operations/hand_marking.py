@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -15,6 +16,7 @@ from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook import queue
 from grader.gradebook.database import writing
+from grader.gradebook.rubric import remember_master, starting_score
 from grader.gradebook.hand_marks import (
     GradeRow,
     HandMark,
@@ -24,8 +26,22 @@ from grader.gradebook.hand_marks import (
     write_marks,
 )
 from grader.gradebook.history import Edit, MarkEdit, record
+<<<<<<< HEAD
 from grader.gradebook.rubric import RubricItem, follow_master, rubric_of, score_by, store_rubric
 from grader.gradebook.tables import COMMENTS, GRADES, HAND_MARKS, QUEUE, QuestionKey
+=======
+from grader.gradebook.marking_tables import HAND_MARKS, QUEUE, QuestionKey, writing
+from grader.gradebook.rubric import (
+    RubricItem,
+    follow_master,
+    remember_master,
+    rubric_of,
+    score_by,
+    starting_score,
+    store_rubric,
+)
+from grader.gradebook.tables import COMMENTS, GRADES
+>>>>>>> a84fc99 (Retire an exported file when a mark changes at the desk, and allow a rubric of deductions)
 from grader.notebooks.summary import QuestionSummary, UnitSummary
 from grader.report.similarity import similar_order
 from grader.report.work import Work
@@ -97,6 +113,17 @@ class Marking:
         self.course, self.database, self.unit, self.question = course, database, unit, question
         self.key = QuestionKey(unit.name, *question.key)
         self.follows_master = follow_master(database, self.key, question.items)
+        self._moved: set[str] = set()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """A transaction that may move marks. A file exported with the old ones is then retired."""
+        self._moved.clear()
+        with writing(self.database):
+            yield
+        if self._moved:
+            only = min(self._moved) if len(self._moved) == 1 else None
+            list(mark_stale_exports(self.course, self.database, self.key.unit, only))
 
     def refresh(self) -> None:
         """Queue what has been graded since. An answer that has not changed keeps its place."""
@@ -116,6 +143,9 @@ class Marking:
 
     def rubric(self) -> list[RubricItem]:
         return rubric_of(self.database, self.key)
+
+    def starting_score(self) -> float:
+        return starting_score(self.rubric(), self.question.points)
 
     def rubric_version(self) -> str:
         return short_digest(self.rubric(), self.question.points)
@@ -173,7 +203,7 @@ class Marking:
 
     def save(self, marker: str, decision: Decision, rubric_version: str) -> int | None:
         """Return the id of the change, or None if that very mark was there already."""
-        with writing(self.database):
+        with self.changing():
             if rubric_version != self.rubric_version():
                 raise Conflict("The rubric has changed. Check your ticks, and save again.")
             changes = self.changes_for(decision)
@@ -203,7 +233,7 @@ class Marking:
         return [(each, mark) for each in (row, *filter(self._is_current, same))]
 
     def apply(self, marker: str, summary: str, changes: Sequence[tuple[GradeRow, HandMark]]) -> int:
-        write_marks(self.database, changes, marker)
+        self._write(changes, marker)
         edits = [MarkEdit(row.id, self.digest_of(row), row.mark, mark) for row, mark in changes]
         return record(self.database, self.key, marker, summary, Edit(marks=edits))
 
@@ -224,9 +254,11 @@ class Marking:
                 raise WorkbookError(f"Give each item words, at most {MAX_ITEM_LENGTH} characters.")
             worth = read_points(points, "An item's points", -most, most)
             items.append(RubricItem(item_id, worth, " ".join(text.split())))
-        with writing(self.database):
+        with self.changing():
             if version != self.rubric_version():
                 raise Conflict("Somebody else has changed the rubric. Make your change again.")
+            # The form shows the master's items if they differ, so they have now been seen.
+            remember_master(self.database, self.key, self.question.items)
             return None if items == self.rubric() else self.replace_rubric(marker, items)
 
     def replace_rubric(self, marker: str, items: list[RubricItem], summary: str = "") -> int:
@@ -239,9 +271,13 @@ class Marking:
             for row in self.rows(HAND_MARKS.c.mark.is_not(None))
             if (score := score_by(after, row.mark, points)) != row.mark.score
         ]
-        write_marks(self.database, moved, None)
+        self._write(moved, None)
         summary = f"{summary or 'Changed the rubric'}, which moved {counted(len(moved), 'mark')}"
         return record(self.database, self.key, marker, summary, Edit(rubrics=(before, after)))
+
+    def _write(self, changes: Sequence[tuple[GradeRow, HandMark]], marker: str | None) -> None:
+        write_marks(self.database, changes, marker)
+        self._moved.update(row.student for row, _ in changes)
 
     def _mark_for(self, decision: Decision, row: GradeRow) -> HandMark:
         rubric, points = self.rubric(), self.question.points
@@ -260,7 +296,7 @@ class Marking:
         if not ticked and (score or not rubric):
             credits = row.mark.credits if score == row.mark.score and not row.mark.waits else ()
             return HandMark(score, comment, credits=credits)
-        adjustment = round(score - sum(item.points for item in ticked), 6)
+        adjustment = round(score - self.starting_score() - sum(item.points for item in ticked), 6)
         return replace(mark, score=score, adjustment=adjustment)
 
     def _with_identical(self, grade: str) -> tuple[Any, GradeRow, list[GradeRow]]:

@@ -99,7 +99,7 @@ def read_sheet(marking: Marking, path: Path, name: str) -> list[str]:
     marking.refresh()
     changes: dict[str, tuple[GradeRow, HandMark]] = {}
     refused, blank, saved_before = [], 0, 0
-    with writing(marking.database):
+    with marking.changing():
         ours = {row.id for row in marking.rows()}
         if not any((key := ANSWER_KEY.match(row[KEY])) and key[1] in ours for _, row in lines):
             raise WorkbookError(f"{path.name} has no answer to this question. Check the file.")

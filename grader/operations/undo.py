@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from grader.errors import WorkbookError
-from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import GradeRow, HandMark
 from grader.gradebook.history import Edit, HistoryEntry, MarkEdit, history_entry, record, set_undone
 from grader.gradebook.rubric import score_by
@@ -13,7 +12,7 @@ from grader.wording import counted
 
 def undo(marking: Marking, marker: str, change: int) -> int:
     """Whatever has been changed again since is left as it is."""
-    with writing(marking.database):
+    with marking.changing():
         entry = history_entry(marking.database, change)
         if not entry or not entry.can_be_undone:
             raise WorkbookError("That change has been undone already.")

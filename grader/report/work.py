@@ -8,17 +8,16 @@ import msgspec
 
 from grader.course.course import Course
 from grader.gradebook.hand_marks import short_digest
-from grader.grading.autograded import ADDED
+from grader.grading.autograded import ADDED, TYPED
 from grader.notebooks.summary import QuestionSummary, UnitSummary
 from grader.repair.inert import PICTURES
 from grader.results import QuestionResult, SubmissionResult, Verdict
 
-OWN_CELLS = (ADDED, "typed-")
 # Where an object was in memory, which differs from run to run.
 ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 HIDDEN_ID = "(id hidden)"
-# A shorter id, such as 12, could be a figure in an answer.
-MIN_HIDDEN_ID_LENGTH = 3
+# An id such as 120 or x could be part of an answer, so it is not hidden.
+SHORT_ID = re.compile(r".{0,2}|\d{3,4}")
 
 
 @dataclass
@@ -59,14 +58,14 @@ class Work:
             nodes = []
         self.is_missing = not nodes
         ids = {result.student, result.typed_id} if anonymous else ()
-        self._ids = [re.escape(each) for each in ids if len(each) >= MIN_HIDDEN_ID_LENGTH]
+        self._ids = [re.escape(each) for each in ids if not SHORT_ID.fullmatch(each)]
         uses, place = unit.cells[notebook], ""
         # Each with its use, and the id of the master's cell that it is or that it follows.
         self._nodes: list[tuple[str, str, Any]] = []
         for node in nodes:
             cell_id = node.get("id", "")
             place = cell_id if cell_id in uses else place
-            use = "student" if cell_id.startswith(OWN_CELLS) else uses.get(cell_id, "other")
+            use = "student" if cell_id.startswith((ADDED, TYPED)) else uses.get(cell_id, "other")
             self._nodes.append((use, place, node))
 
     def result(self, question: QuestionSummary) -> QuestionResult:

@@ -81,6 +81,15 @@ def test_ticks_and_a_comment_reach_nbgrader_while_the_course_is_locked(root, mar
     assert marking.reusable_comments() == ["Which is better?"]
 
 
+def test_a_changed_mark_retires_the_file_that_it_was_exported_in(root, marking):
+    give(marking, "ada", 1)
+    workbook(root, "export")
+    give(marking, "ada", 1, comment="The same score.")
+    assert (root / "exports/grades.csv").exists()
+    give(marking, "ada", 2)
+    assert [path.name for path in root.glob("exports/*")] == ["grades.csv.out-of-date"]
+
+
 def test_a_typed_score_takes_a_comma_and_nothing_out_of_range(root, marking):
     give(marking, "ada", score="0,5")
     give(marking, "ben", 1, score="1.25")
@@ -102,6 +111,24 @@ def test_a_change_to_the_rubric_reaches_everyone_with_the_item_and_can_be_undone
     assert shown_for(marking, "ada").row.marker == "First"
     undo(marking, "Second", change)
     assert marked(root) == before == {"ada": 1.5, "ben": 0.5, "cyd": 0.5, "fay": 2}
+
+
+def test_a_rubric_of_deductions_starts_from_full_marks(root, marking):
+    edit(marking, [(None, "-0.5", "No figures."), (None, "−2", "No answer.")])
+    for student, ticks in {"ada": (), "ben": (1,), "cyd": (1, 2)}.items():
+        give(marking, student, *ticks)
+    assert marked(root) == {"ada": 2, "ben": 1.5, "cyd": 0}
+
+
+def test_cells_added_to_an_answer_are_shown_and_keep_it_apart(root):
+    notebook = solved("eve", **{WRITTEN: ANSWERS["eve"]})
+    notebook["cells"].append({"cell_type": "markdown", "source": "Now I do.", "metadata": {}})
+    hand_in(root, "eve", notebook)
+    workbook(root, "grade")
+    with marking_in(root) as marking:
+        shown = shown_for(marking, "eve")
+        assert shown.work.text(marking.question).endswith("know.\n\nNow I do.")
+        assert shown.identical == 0
 
 
 def test_a_mark_changed_in_formgrader_is_noticed_and_kept(root, marking):
