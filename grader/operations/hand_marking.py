@@ -16,7 +16,7 @@ from grader.course.course import Course
 from grader.errors import WorkbookError
 from grader.gradebook import queue
 from grader.gradebook.database import writing
-from grader.gradebook.rubric import remember_master, starting_score
+from grader.gradebook.exports import mark_stale_exports
 from grader.gradebook.hand_marks import (
     GradeRow,
     HandMark,
@@ -26,11 +26,6 @@ from grader.gradebook.hand_marks import (
     write_marks,
 )
 from grader.gradebook.history import Edit, MarkEdit, record
-<<<<<<< HEAD
-from grader.gradebook.rubric import RubricItem, follow_master, rubric_of, score_by, store_rubric
-from grader.gradebook.tables import COMMENTS, GRADES, HAND_MARKS, QUEUE, QuestionKey
-=======
-from grader.gradebook.marking_tables import HAND_MARKS, QUEUE, QuestionKey, writing
 from grader.gradebook.rubric import (
     RubricItem,
     follow_master,
@@ -40,8 +35,7 @@ from grader.gradebook.rubric import (
     starting_score,
     store_rubric,
 )
-from grader.gradebook.tables import COMMENTS, GRADES
->>>>>>> a84fc99 (Retire an exported file when a mark changes at the desk, and allow a rubric of deductions)
+from grader.gradebook.tables import COMMENTS, GRADES, HAND_MARKS, QUEUE, QuestionKey
 from grader.notebooks.summary import QuestionSummary, UnitSummary
 from grader.report.similarity import similar_order
 from grader.report.work import Work
