@@ -25,12 +25,14 @@ ATTRIBUTES = """
     set_title set_xlabel set_ylabel shape show sign size solve sort split sqrt square std subplots
     subtract sum title tolist transpose unique values var vstack where xlabel xlim xscale xticks
     ylabel ylim yscale zeros zeros_like coef_ intercept_ fit fit_transform predict predict_proba
-    score transform
+    score transform decision_function tree_ feature threshold
 """
 BUILTINS = """
     abs all any bool dict divmod enumerate filter float int isinstance len list map max min pow
-    print range reversed round set sorted str sum tuple zip NotImplementedError ValueError
+    next print range reversed round set sorted str sum tuple zip NotImplementedError ValueError
 """
+# Their capitalised names are tables and models.
+IMPORTABLE = ("lessonkit.data.lectures", "sklearn.linear_model", "sklearn.preprocessing")
 MATHS = {("numpy", "np"), ("math", None)}
 ALLOWED_ATTRIBUTES, ALLOWED_BUILTINS = set(ATTRIBUTES.split()), set(BUILTINS.split())
 # With IPython's own names.
@@ -100,11 +102,9 @@ def _facts(source: str, is_courses: bool) -> Facts | None:
             nodes = list(ast.walk(statement))
             if not is_courses and not _keeps_to_the_lists(nodes, facts):
                 return None
-            if isinstance(statement, ast.FunctionDef) and not is_courses:
-                if not _has_no_state(statement, nodes):
-                    return None
+            if isinstance(statement, ast.FunctionDef) and _has_no_state(statement, nodes):
                 code = compile(ast.Module([statement], []), "cell", "exec")
-                facts.bindings.append((statement.name, "function"))
+                facts.bindings.append((statement.name, "other" if is_courses else "function"))
                 facts.uses.append((statement.name, set(_globals_in(code))))
             else:
                 facts.bindings += [pair for node in nodes for pair in _bound(node, is_courses)]
@@ -114,12 +114,13 @@ def _facts(source: str, is_courses: bool) -> Facts | None:
 
 
 def _keeps_to_the_lists(nodes: list[ast.AST], facts: Facts) -> bool:
-    """In a function or a lambda, a table's name could be an argument that holds anything."""
     tables: set[str] = set()
     if not all(_is_allowed(node, tables) for node in nodes):
         return False
     facts.tables |= tables
-    return not tables or not any(isinstance(node, ast.arguments) for node in nodes)
+    # An argument or a local variable with a table's name could hold anything.
+    rebound = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return tables.isdisjoint(rebound | {name for n in nodes for name, _ in _bound(n, False)})
 
 
 def _is_allowed(node: ast.AST, tables: set[str]) -> bool:
@@ -134,7 +135,7 @@ def _is_allowed(node: ast.AST, tables: set[str]) -> bool:
         case ast.Import(names=names):
             return all((each.name, each.asname) in MATHS for each in names)
         case ast.ImportFrom(module=module, names=names):
-            return module == "lessonkit.data.lectures" and all(a.name.isupper() for a in names)
+            return module in IMPORTABLE and all(each.name[0].isupper() for each in names)
         case ast.keyword(arg=name):
             return name not in (None, "where")  # NumPy leaves the other places uninitialised.
     return not isinstance(node, ast.Attribute | BARRED_NODES)

@@ -124,6 +124,7 @@ def test_plain_maths_needs_no_fork():
         "def f(x): pass\nnp.add(1, [1], where=False)",
         "def f(x): pass\nmy = plt; my.sys",
         "def f(x): pass\n(lambda my: my.sys)(plt)",
+        "def f(x): pass\ndef g():\n    my = plt\n    return my.sys",
         "def f(x): pass\nimport sys",
         "def f(x): pass\n%who",
         "who",

@@ -274,16 +274,14 @@ def handed_in(released_course, tmp_path_factory):
     return root
 
 
-@pytest.fixture(scope="module", params=["workbook", "nbgrader"])
+@pytest.fixture(
+    scope="module", params=["workbook", pytest.param("nbgrader", marks=pytest.mark.sweep)]
+)
 def graded(request, handed_in, tmp_path_factory):
     root = shutil.copytree(handed_in, tmp_path_factory.mktemp(request.param) / "course")
-    if request.param == "workbook":
-        program(root, "workbook", "grade")
-    else:
-        for student in (student for student, case in CASES.items() if not case.rightly_named):
-            (root / "submitted" / student / UNIT / NAME).write_text(json.dumps(BLANK))
-        # It exits with an error to list the unreadable files, having graded the rest.
-        program(root, "nbgrader", "autograde", UNIT, fails=True)
+    program(
+        root, request.param, *(["grade"] if request.param == "workbook" else ["autograde", UNIT])
+    )
     return root, standings_in(root)
 
 
