@@ -80,7 +80,8 @@ class Twin:
         is_carried = not problem and self._is_carried(name, earlier, entered)
         if rows("right") or (is_carried and not slips):
             return Finding("fine", f"{subject} is right.")
-        if slips and (rows("follows") or is_carried):
+        is_listed = any(set(slips) <= row[1].keys() for row in rows("follows"))
+        if slips and (is_listed or is_carried):
             return Finding("follows", f"{subject} is worked correctly from your {yours}.")
         if named := rows("mistakes"):
             return Finding("problem", named[0][2])

@@ -2,8 +2,8 @@
 
 Most calculations have so many possible inputs that no twin will share a student's. Some have few,
 such as a steepness from 6 to 9. For those the unit's own generator is run with one of its ranges
-moved, so that every twin holds a number that no student has. Where no move does that, a twin's
-inputs still differ from those of every student in a large sample.
+moved, so that every twin holds a number that no student has. Where no move does that, two of a
+twin's inputs are values that nobody in a large sample has.
 """
 
 import warnings
@@ -118,6 +118,7 @@ class TwinNumbers:
         moves: Moves = frozenset()
         beyond: list[Key] = []
         raised: Values = {}
+        within: list[Key] = []
         for key in filter(self.is_common, keys):
             if found := self._moves_for([*beyond, key], moves):
                 moves, beyond = found[0], [*beyond, key]
@@ -125,12 +126,21 @@ class TwinNumbers:
                 # The one earlier result that the twin hands over can simply be another number.
                 low, high = self._bounds(earlier[0])
                 raised = {earlier[0]: ceil(high - low)}
-        taken = {key: self._taken(key) for key in keys}
+            else:
+                within.append(key)
+        singles = [(name,) for key in within for name in key]
+        taken = {key: self._taken(key) for key in [*keys, *singles]}
+
+        def is_taken(values: Values, key: Key) -> bool:
+            if key in within:
+                return sum(_text(values, (n,)) not in taken[n,] for n in key) < min(2, len(key))
+            return _text(values, key) in taken[key]
+
         for values in self._beyond_reach(moves, beyond, MAX_DRAWS):
             values = values | {
                 n: values[n] + by for n, by in raised.items() if is_number(values[n])
             }
-            if not any(_text(values, key) in taken[key] for key in keys):
+            if not any(is_taken(values, key) for key in keys):
                 yield Deal(values, is_consistent=not raised)
 
     def _taken(self, key: Key) -> set[str]:

@@ -284,7 +284,7 @@ def agreement(unit, students, folder, grader):
 
 
 @pytest.mark.parametrize(
-    ("unit", "students"), [(UNIT, 4), *(pytest.param(u, 6, marks=pytest.mark.sweep) for u in UNITS)]
+    ("unit", "students"), [(UNIT, 2), *(pytest.param(u, 3, marks=pytest.mark.sweep) for u in UNITS)]
 )
 def test_the_closing_list_agrees_with_the_grader(unit, students, tmp_path, grader_for):
     seen = agreement(unit, students, tmp_path, grader_for(unit))

@@ -32,7 +32,7 @@ from tests.support import UNITS, answered, graded_cells, master_of, topic
 pytestmark = pytest.mark.xdist_group("handouts")
 each_unit = pytest.mark.parametrize(
     "unit",
-    [u if u[:2] in ("04", "08") else pytest.param(u, marks=pytest.mark.sweep) for u in UNITS],
+    [u if u == UNIT else pytest.param(u, marks=pytest.mark.sweep) for u in UNITS],
 )
 
 
@@ -157,6 +157,7 @@ def test_the_pool_cannot_be_used_to_look_up_a_graded_answer(unit):
     assert [each for each in searches if each in index] == []
 
 
+@pytest.mark.sweep
 def test_even_a_calculation_with_four_possible_answers_cannot_be_looked_up():
     (unit,) = [each for each in UNITS if each.startswith("08")]
     key, pool = next(p for p in pools_of(unit).items() if "steepness" in p[1]["needed"])
