@@ -40,7 +40,7 @@ def test_it_gets_the_marks_that_stock_nbgrader_gives(course, tmp_path):
     nbformat.write(first, stock / "source/ps1/problem1.ipynb")
     shutil.copytree(stock / "source" / "ps1", course / "source" / "ps1")
     first_release = workbook(course, "release", "ps1", fails=True)
-    assert "the solution earns 1.5 of 2 from partial" in first_release
+    assert "(partial): the solution earns 1.5 of 2" in first_release
     partial.source = "len(squares(4)) / 2"
     for root in (stock, course):
         nbformat.write(first, root / "source/ps1/problem1.ipynb")
