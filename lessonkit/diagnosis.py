@@ -14,6 +14,7 @@ from lessonkit.compare import (
     label_key,
     leaves,
     matches,
+    rounded,
     unwrapped,
     word,
 )
@@ -182,15 +183,15 @@ def locate(value: Any, expected: Any, places: int | None, any_order: bool = Fals
     else:
         text = f"first goes wrong at {_position(wrong[0][0])}{counting}."
         if 1 < len(wrong) <= size:
-            text += f" {'All' if len(wrong) == size else f'{len(wrong)} of'} its {size} values"
-            text += " are wrong."
-    path, got, right = wrong[0]
+            count = f"{len(wrong)} of its {size}" if len(wrong) < size else "All its"
+            text += f" {'Both' if size == 2 else count} values are wrong."
     together = find_slip([each[1] for each in wrong], [each[2] for each in wrong], places)
-    if len(wrong) > 1 and together and len(wrong) < size:
+    if together and 1 < len(wrong) < size:
         return Slip(together.name, f"{text} That part {together.text}")
+    _, got, right = wrong[0]
     slip = find_slip(got, right, places) if len(wrong) < MAX_POSITIONS else None
-    said = slip.text if slip else _single_problem(got, right, places)
-    return Slip(slip.name if slip else "", f"{text} At {_position(path)}, `{shown(got)}` {said}")
+    said = slip.text if slip else _single_problem(got, right, places if len(wrong) == 1 else None)
+    return Slip(slip.name if slip else "", f"{text} Your `{shown(got)}` {said}")
 
 
 def shape_problem(subject: str, value: Any, like: Any, any_length: bool = False) -> str | None:
@@ -275,13 +276,17 @@ def _single_problem(value: Any, expected: Any, places: int | None) -> str:
         return f"should have the keys `{shown(list(expected))}`."
     if not (is_number(value) and is_number(expected)) or not math.isfinite(value - expected):
         return "is not right."
-    if places and abs(value - expected) < 1.5 * 10.0**-places < abs(expected) / 50:
+    is_typed = matches(value, rounded(value, places))
+    if places and is_typed and abs(value - expected) < 1.5 * 10.0**-places < abs(expected) / 50:
         unit = "place" if places == 1 else "places"
         return (
             f"is not right to {places} decimal {unit}: the last one differs. If your method is "
             "right, keep more digits in the working."
         )
-    return f"is not right: it is too {'high' if value > expected else 'low'}."
+    side = "high" if value > expected else "low"
+    if places and isinstance(value, int) and not matches(round(expected), expected, places):
+        return f"is too {side}. It is a whole number, like a count or a position, and the answer is not."
+    return f"is too {side}."
 
 
 def _set_problem(value: list[Any], expected: list[Any], places: int | None) -> str:

@@ -82,6 +82,7 @@ def _describe_axes(axes: Axes) -> dict[str, Any]:
         "series": series[:MAX_SERIES],
         "bar_tops": bar_tops,
         "bars_lie": any(each.orientation == "horizontal" for each in containers),
+        "log": "x" * ("log" in axes.get_xscale()) + "y" * ("log" in axes.get_yscale()),
         "x_ticks": _numbered_ticks(axes),
         # Names written beside the curves, or over a panel for each, do a legend's work.
         "has_key": bool(entries) or len(axes.texts) > 1 or len(titled) > 1,

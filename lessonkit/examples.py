@@ -87,9 +87,8 @@ def lost_decimals(failed: Sequence[tuple[Reading, Any]], places: int | None) -> 
         return None
     kept, gap = decimals(got), np.abs(got - right).max()
     if kept == 0 and gap < 1 - 1e-9:
-        return Slip(
-            WHOLE, f"Its results are whole numbers where they should not be. {INTEGER_ADVICE}"
-        )
+        text = "Its results have lost their decimals. Look for `int` or `round`."
+        return Slip(WHOLE, f"{text} {INTEGER_ADVICE}")
     if 0 < kept < (places or 0) and gap <= 0.5 * 10.0**-kept + 1e-9:
         advice = "Return them as they are: a function should round nothing."
         return Slip(ROUNDED, f"Its results are right, but rounded to {places_text(kept)}. {advice}")

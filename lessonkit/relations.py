@@ -15,6 +15,7 @@ from lessonkit.compare import bare, rounded
 Floats = NDArray[np.float64]
 # The longest list whose items are changed one at a time, as they might be on paper.
 MAX_BY_HAND = 12
+MAX_COLUMNS_TRIED = 6
 # So that a square is still a float.
 MAX_SIZE = 1e100
 
@@ -39,13 +40,17 @@ def numbers(value: Any) -> Floats | None:
     return array if (np.abs(array) < MAX_SIZE).all() else None
 
 
-def to_other_values(inputs: Mapping[str, Any], others: Mapping[str, Any]) -> Iterator[Relation]:
+def to_other_values(
+    inputs: Mapping[str, Any], others: Mapping[str, Any], unused: Mapping[str, Any]
+) -> Iterator[Relation]:
     for name, other in others.items():
         yield Relation("another part's answer", f"is the answer to `{name}`, not to this.", other)
     for name, item in inputs.items():
         yield Relation(
             "an input unchanged", f"is the same as `{name}`, which it starts from.", item
         )
+    for name, item in unused.items():
+        yield Relation("another input", f"is the same as `{name}`.", item, 2)
     for name, column in _arrays(inputs, 1).items():
         for which, item in (("smallest", column.min()), ("largest", column.max())):
             yield Relation("an item of an input", f"is the {which} value in `{name}`.", item)
@@ -87,7 +92,19 @@ def to_the_answer(right: Floats, inputs: Mapping[str, Any]) -> Iterator[Relation
 def with_one_change(
     inputs: Mapping[str, Any], others: Mapping[str, Any], calculate: Callable[..., Any]
 ) -> Iterator[Relation]:
-    for name, how, changed in _changes(inputs, others):
+    return _results(_changes(inputs, others), inputs, calculate)
+
+
+def with_another_input(
+    inputs: Mapping[str, Any], others: Mapping[str, Any], calculate: Callable[..., Any]
+) -> Iterator[Relation]:
+    return _results(_replaced(inputs, others), inputs, calculate)
+
+
+def _results(
+    changes: Iterator["Change"], inputs: Mapping[str, Any], calculate: Callable[..., Any]
+) -> Iterator[Relation]:
+    for name, how, changed in changes:
         result = calculate(*{**inputs, **changed}.values())
         yield Relation(name, f"is what the right method gives {how}.", result, 2)
 
@@ -152,10 +169,7 @@ def _changes(inputs: Mapping[str, Any], others: Mapping[str, Any]) -> Iterator[C
             if (shorter := rounded(array.tolist(), kept)) != array.tolist():
                 how = f"to {kept} decimal place{'s' * (kept != 1)}" if kept else "to whole numbers"
                 yield "early rounding", f"with `{name}` rounded {how} first", {name: shorter}
-    for name, array in small.items():
-        for other, value in {**others, **inputs}.items():
-            if other != name and getattr(numbers(value), "shape", None) == array.shape:
-                yield "another input", f"with `{other}` in place of `{name}`", {name: value}
+    yield from _replaced(inputs, others)
     for name, array in small.items():
         for kind, how, value in _altered(f"`{name}`", array, isinstance(inputs[name], int)):
             yield kind, how, {name: np.array(value) if hasattr(inputs[name], "shape") else value}
@@ -170,10 +184,22 @@ def _changes(inputs: Mapping[str, Any], others: Mapping[str, Any]) -> Iterator[C
             for kind, how, factor in (
                 ("sign", f"with the sign of {item} changed", -1),
                 ("a term left out", f"with 0 for {item}", 0),
+                ("a factor of 10", f"with {item} 10 times too large", 10),
+                ("a factor of 10", f"with {item} 10 times too small", 0.1),
             ):
                 changed = column.tolist()
                 changed[place] *= factor
                 yield kind, how, {name: changed}
+
+
+def _replaced(inputs: Mapping[str, Any], others: Mapping[str, Any]) -> Iterator[Change]:
+    values = {**others, **inputs}
+    shapes = {name: array.shape for name, array in _arrays(values).items()}
+    for name, array in _arrays(inputs).items():
+        alike = [other for other, shape in shapes.items() if other != name and shape == array.shape]
+        # A calculation on a whole table may be slow.
+        for other in alike if array.size <= MAX_BY_HAND**2 else alike[:MAX_COLUMNS_TRIED]:
+            yield "another input", f"with `{other}` in place of `{name}`", {name: values[other]}
 
 
 def _altered(name: str, array: Floats, is_count: bool) -> Iterator[tuple[str, str, Any]]:
@@ -185,6 +211,8 @@ def _altered(name: str, array: Floats, is_count: bool) -> Iterator[tuple[str, st
         yield "sign", f"without the minus signs in {name}", np.abs(array).tolist()
         yield "order", f"with {name} in reverse order", array[::-1].tolist()
     else:
+        yield "a factor of 10", f"with {name} 10 times too large", float(array) * 10
+        yield "a factor of 10", f"with {name} 10 times too small", float(array) / 10
         yield "a term left out", f"with 0 in place of {name}", 0
         yield "a factor left out", f"with 1 in place of {name}", 1
         yield "a root", f"with the square root of {name} in its place", np.sqrt(array).tolist()

@@ -6,7 +6,7 @@ most usual to the least, and each one that lands near the value makes a later ma
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -39,7 +39,9 @@ def find_slip(
     inputs: Mapping[str, Any] = {},
     others: Mapping[str, Any] = {},
     entered: Mapping[str, Any] = {},
+    unused: Mapping[str, Any] = {},
     calculate: Callable[..., Any] | None = None,
+    also: Iterable[Relation] = (),
 ) -> Slip | None:
     """How a wrong value relates to the right one, or None if nothing shows clearly.
 
@@ -55,9 +57,13 @@ def find_slip(
         The right answers of other parts and earlier steps, by name.
     entered : mapping, optional
         What the student gave for those, which shows two answers that are swapped.
+    unused : mapping, optional
+        Other values that the student can see, and might use by mistake.
     calculate : callable, optional
         The formula, taking `inputs` in order and giving `...` where it fails. It is tried with
         one input changed at a time.
+    also : iterable of Relation, optional
+        More relations to weigh.
 
     Examples
     --------
@@ -82,14 +88,22 @@ def find_slip(
         same_shape = got.shape == wanted.shape
         if same_shape and (slip := _plain_to_see(got, wanted, places)):
             return slip
-        if slip := _position(value, right, places, inputs, calculate):
+        if slip := _position(value, right, places, inputs, calculate) or _axis(got, wanted, inputs):
             return slip
+        tenfold = _power_of_ten(got, wanted, places) if same_shape else None
+        seen = {**unused, **others}
         tried = chain(
-            relations.to_other_values(inputs, others),
+            relations.to_other_values(inputs, others, unused),
             relations.to_the_answer(wanted, inputs),
-            relations.with_one_change(inputs, others, calculate) if calculate else (),
+            also,
+            relations.with_one_change(inputs, seen, calculate) if calculate else (),
             relations.between_inputs(wanted, inputs),
         )
+        if tenfold:  # Tidy numbers are often in a ratio of ten, so both readings are given.
+            swaps = relations.with_another_input(inputs, seen, calculate) if calculate else ()
+            rivals = [each for each in swaps if _fits(got, each, places)]
+            more = f" That {relations.any_of(rivals)}" if rivals else ""
+            return Slip(tenfold.name, tenfold.text + more)
         slip = _beyond_chance(got, wanted, places, tried)
         return slip or (_last_resort(got, wanted, right, places) if same_shape else None)
 
@@ -122,6 +136,9 @@ def _misplaced(value: Any, right: Any, places: int | None) -> Slip | None:
         return Slip("order", f"has the right values, but {how}.")
     if matches(value, right, places, any_order=True):
         return Slip("order", "has the right values, but not in the order asked for.")
+    items = leaves(right)
+    if len(set(map(repr, items))) > 3 and matches(leaves(value), items, places, any_order=True):
+        return Slip("order", "has the right values, but not in the right rows and columns.")
     return None
 
 
@@ -131,14 +148,17 @@ def _plain_to_see(got: Floats, wanted: Floats, places: int | None) -> Slip | Non
         return Slip("sign", "has the right size but the wrong sign.")
     if got.size > 1 and _close(got, np.abs(wanted), places):
         return Slip("sign", "has the right sizes, but every minus sign is missing.")
-    if slip := _rounding(got, wanted, places):
-        return slip
+    return _rounding(got, wanted, places)
+
+
+def _power_of_ten(got: Floats, wanted: Floats, places: int | None) -> Slip | None:
     for power in (2, -2, 1, -1, 3, -3):
         shifted = wanted * 10.0**power
-        # To the places asked for, before or after the point moved.
-        kept = None if places is None else max(min(places, places - power), decimals(got))
+        kept = _agreement_needed(got, places)
+        if places is not None and power > 0:  # It may have been rounded before the point moved.
+            kept = max(places - power, min(decimals(got), kept or 0))
         several_digits = _possibilities(got, MAX_DECIMALS) >= 10 or _close(got, shifted, None)
-        if got.any() and several_digits and _close(got, shifted, _finest(kept, places)):
+        if got.any() and several_digits and _close(got, shifted, kept):
             factor = f"{10 ** abs(power)}"
             size = f"{factor} times the answer" if power > 0 else f"the answer divided by {factor}"
             if power == 2 and (np.abs(wanted) <= 1).all():
@@ -147,8 +167,12 @@ def _plain_to_see(got: Floats, wanted: Floats, places: int | None) -> Slip | Non
     return None
 
 
-def _finest(kept: int | None, places: int | None) -> int | None:
-    return None if kept is None or places is None else min(kept, places)
+def _agreement_needed(got: Floats, places: int | None) -> int | None:
+    """The places to which a relation must hold. A value with spare digits must agree in those."""
+    written = min(decimals(got), 6)
+    if places is None:  # An exact answer may come as 4.33, if the wrong working gave a third.
+        return written if written >= 2 else None
+    return max(places, written - 1)
 
 
 def _rounding(got: Floats, wanted: Floats, places: int | None) -> Slip | None:
@@ -158,10 +182,12 @@ def _rounding(got: Floats, wanted: Floats, places: int | None) -> Slip | None:
         return None
     is_rounded = _close(got, wanted, kept)
     is_cut = _close(got, np.trunc(wanted * 10.0**kept * (1 + NOISE)) / 10.0**kept, None)
+    is_raised = _close(got, np.ceil(wanted), None)
     if kept == 0 and places != 0:
-        if _possibilities(got, 0) < 3 or not (is_rounded or is_cut):
+        if _possibilities(got, 0) < 10 or not (is_rounded or is_cut or is_raised):
             return None
-        how = "rounded to a whole number" if is_rounded else "with its decimals cut off"
+        how = "rounded to a whole number" if is_rounded else "rounded up to a whole number"
+        how = "with its decimals cut off" if is_cut and not is_rounded else how
         return Slip(WHOLE, f"is the answer {how}. The question asks for {asked}.")
     if is_rounded and (_possibilities(got, kept) >= 5 or kept + 1 == places):
         return Slip(ROUNDED, f"is rounded to {places_text(kept)}, so it is not right to {asked}.")
@@ -198,6 +224,18 @@ def _position(
     return None
 
 
+def _axis(got: Floats, wanted: Floats, inputs: Mapping[str, Any]) -> Slip | None:
+    if got.ndim != 1 or wanted.ndim != 1 or len(got) == len(wanted):
+        return None
+    for name, item in inputs.items():
+        shape = getattr(numbers(item), "shape", ())
+        if sorted(shape) == sorted((len(got), len(wanted))):
+            has, needs = ("row", "column") if shape[0] == len(got) else ("column", "row")
+            text = f"has as many values as `{name}` has {has}s. Give one for each {needs}."
+            return Slip("the wrong axis", text)
+    return None
+
+
 def _among(value: float, column: Floats, places: int | None) -> list[int]:
     return [place for place, item in enumerate(column.tolist()) if matches(value, item, places)]
 
@@ -215,12 +253,11 @@ def _possibilities(got: Floats, kept: int) -> float:
     return count
 
 
-def _beyond_chance(got: Floats, wanted: Floats, places: int | None, tried: Any) -> Slip | None:
-    written = decimals(got)
-    # An exact answer may come as 4.33 if the wrong working gave a third.
-    loosest = places if places is not None else (min(written, 6) if written >= 2 else None)
+def _beyond_chance(
+    got: Floats, wanted: Floats, places: int | None, tried: Iterable[Relation]
+) -> Slip | None:
+    written, loosest = decimals(got), _agreement_needed(got, places)
     near: set[bytes] = set()
-    relation: Relation
     for relation in tried:
         candidate = numbers(relation.value)
         if candidate is None or candidate.shape != got.shape:
@@ -244,6 +281,8 @@ def _last_resort(got: Floats, wanted: Floats, right: Any, places: int | None) ->
         return Slip("off by one", "is off by one" + (" in every item." if got.ndim else "."))
     if not got.ndim:
         return _digits(float(got), rounded(float(wanted), places), places)
+    if slip := _shifted(got, wanted, places):
+        return slip
     if len(np.unique(wanted)) < 3 and _possibilities(got, places or 0) < 10**4:
         return None
     if np.ptp(wanted) and _close(gaps, np.full_like(gaps, gaps.mean()), places):
@@ -252,6 +291,15 @@ def _last_resort(got: Floats, wanted: Floats, right: Any, places: int | None) ->
     factor = (got * wanted).sum() / (wanted**2).sum()
     if math.isfinite(factor) and np.count_nonzero(got) > 2 and _close(got, factor * wanted, places):
         return Slip("a constant factor", "is wrong by the same factor in every item.")
+    return None
+
+
+def _shifted(got: Floats, wanted: Floats, places: int | None) -> Slip | None:
+    for mine, theirs, how in ((got[1:], wanted[:-1], "early"), (got[:-1], wanted[1:], "late")):
+        if mine.size and _possibilities(mine, places or 2) >= 20 and _close(mine, theirs, places):
+            return Slip(
+                "off by one", f"starts one item too {how}: the rest is right, but moved along."
+            )
     return None
 
 
@@ -266,7 +314,9 @@ def _digits(got: float, wanted: float, places: int | None) -> Slip | None:
         first, second = differing
         if second == first + 1 and (mine[first], mine[second]) == (theirs[second], theirs[first]):
             return Slip("transposed digits", "has the answer's digits, with two of them exchanged.")
-    # Values that are merely near also differ in one digit: the last.
-    if len(differing) == 1 and length >= 4 and differing[0] < len(mine.rstrip("0")) - 2:
+    # Values that are merely near also differ in one digit: one of the last.
+    is_early = length >= 4 and differing[:1] < [len(mine.rstrip("0")) - 2]
+    is_carry = length >= 3 and round(abs(got - wanted) * 10**kept) in (10, 100) and places is None
+    if len(differing) == 1 and (is_early or is_carry):
         return Slip("one wrong digit", "differs from the answer in just one digit.")
     return None

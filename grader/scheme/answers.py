@@ -11,6 +11,7 @@ from typing import Any
 from grader.results import Verdict
 from grader.scheme.attempts import Budget, attempt
 from grader.scheme.calculation import Calculation
+from grader.scheme.formulas import miscopied
 from grader.scheme.part import explanation
 from grader.scheme.sheet import Sheet, Step
 from lessonkit import diagnosis
@@ -104,7 +105,7 @@ class Answer(Calculation):
         found = self.explanations(reading.value, sheet, self.subject)
         known, unrounded = next(found, (None, ...))
         if diagnosis.shape_problem(self.subject, reading.value, step.true, self.any_order):
-            return known or self._misshapen(reading, problem or "", step)
+            return known or self._misshapen(reading, problem or "", sheet, step)
         value = conformed(reading.value, step.true)
         if is_labelled(step.true):
             value = step.true | {LABELLED: value}
@@ -123,9 +124,10 @@ class Answer(Calculation):
         verdict.value = value if len(leaves(value)) <= 2 * step.size else None
         return verdict
 
-    def _misshapen(self, reading: Reading, problem: str, step: Step) -> Verdict:
+    def _misshapen(self, reading: Reading, problem: str, sheet: Sheet, step: Step) -> Verdict:
         verdict = self.malformed(reading, problem)
-        if slip := find_slip(reading.value, step.true, self.places):
+        inputs = {name: sheet.true(name) for name in self.inputs}
+        if slip := find_slip(reading.value, step.true, self.places, inputs=inputs):
             verdict.reason, verdict.slip = f"{problem} It {slip.text}", slip.name
         return verdict
 
@@ -158,15 +160,22 @@ class Answer(Calculation):
         others = self.other_answers(sheet)
         beside = [name for name in others if name in sheet.question.names]
         entered = dict(zip(beside, (each.value for each in sheet.handle.read(beside))))
+        unused = {name: value for name, value in sheet.in_view().items() if name not in true}
+        working = "" if callable(self.working) else self.working
         budget = Budget(MAX_TRIAL_LINES)
 
         def calculate(*values: Any) -> Any:
             named = dict(zip(true, values))
             return budget.plainly(self.reference, *(named[name] for name in self.inputs))
 
+        def trace(*values: Any) -> Any:
+            named = dict(zip(true, values))
+            return budget.attempt(self.reference, [named[name] for name in self.inputs])
+
         for inputs in [true | theirs, true] if theirs else [true]:
             right = step.true if inputs is true else calculate(*inputs.values())
-            context = {"inputs": inputs, "others": others, "entered": entered}
+            context: dict[str, Any] = {"inputs": inputs, "others": others, "entered": entered}
+            context |= {"unused": unused, "also": miscopied(inputs, trace, working)}
             if right is not ... and (
                 slip := find_slip(value, right, self.places, **context, calculate=calculate)
             ):

@@ -89,6 +89,13 @@ class Sheet:
                 return self._numbers[key][name]
         raise NameError(f"{name} is not a given value, a personal number or an earlier answer")
 
+    def in_view(self) -> dict[str, Any]:
+        """The question's given values, and the personal numbers that have been drawn so far."""
+        drawn = (each for (_, owner), each in self._numbers.items() if owner == self.student_id)
+        return {
+            name: value for each in (*drawn, self.question.given) for name, value in each.items()
+        }
+
     def step(self, name: str) -> Step | None:
         return None if name in self.question.given else self.steps.get(name)
 

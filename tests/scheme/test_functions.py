@@ -209,3 +209,14 @@ def test_a_shortcut_in_a_reused_function_is_charged_once():
 def test_a_second_fault_is_still_charged():
     verdicts = reuse(MEAN.format("x.sum()"), SPREAD.format(3), "a = mean(np.ones(3))")
     assert [each.score for each in verdicts] == [0, 0, 0, 0]
+
+
+def test_the_grader_charges_a_reused_fault_once(grader_for):
+    unit = unit_numbered("13")
+    master, sources = master_of(unit), answered(unit)
+    sources["three_distances_answer"] = sources["three_distances_answer"].replace("np.abs", "")
+    verdicts = verdicts_of(unit, grader_for(unit).try_out(master, sources)).values()
+    assert {each.name: each.outcome for each in verdicts if each.outcome != "right"} == {
+        "manhattan": "wrong",
+        "knn_predict": "follows",
+    }

@@ -137,7 +137,7 @@ def test_a_rounded_answer_loses_less_than_a_wrong_one_and_a_whole_number_is_wron
         ([5, "b"], ["b", 5], "wrong order", "quotes"),
         ("b", 5, "should be a number", "quotes"),
         ([1, 12, 23, 34, 51], [1, 2, 3, 4, 5], "first goes wrong at item 2", "only"),
-        ([1, 2, -3, 4, 5], [1, 2, 3, 4, 5], "At item 3, `-3` has the right size", "first"),
+        ([1, 2, -3, 4, 5], [1, 2, 3, 4, 5], "Your `-3` has the right size", "first"),
         (True, 7, "should be a number, but is `True`", "too"),
         ([1, np.nan], [1, 2], "NaN", "too"),
     ],

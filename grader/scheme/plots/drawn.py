@@ -35,6 +35,8 @@ class Drawn(msgspec.Struct):
     # Places along the bottom that are labelled with a number, each with that number.
     x_ticks: list[Vertex] = []
     has_key: bool = False
+    # The axes that have a logarithmic scale: "x", "y", both or neither.
+    log: str = ""
 
     def only(self, series: Series) -> "Drawn":
         """These axes with nothing on them but one series."""

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -12,6 +13,7 @@ from grader.scheme.calculation import Calculation
 from grader.scheme.part import Part
 from grader.scheme.plots import faults
 from grader.scheme.plots.drawn import Drawn, Vertex, covered, near, slack, stand_at
+from grader.scheme.plots.faults import SlipFinder
 from grader.scheme.sheet import Sheet
 from lessonkit import diagnosis
 from lessonkit.compare import bare
@@ -93,7 +95,9 @@ class PlotElement(OnFigure, Calculation):
         spare = [piece for piece in pieces if not taken or piece.vertices not in taken]
         # A drawing of the student's own earlier values is compared with those.
         target = next(self.accepted(sheet, follow=True), self.expected(sheet))
-        fault, marked = self.fault(spare, _array(target))
+        answers = {name: step.true for name, step in sheet.steps.items()}
+        slip_in = partial(faults.slip_in_drawing, unused=sheet.in_view() | answers)
+        fault, marked = self.fault(spare, _array(target), slip_in)
         verdict = verdict or self.verdict("wrong", f"{subject}: {fault.text}", slip=fault.name)
         verdict.marked = marked
         return verdict
@@ -111,7 +115,9 @@ class PlotElement(OnFigure, Calculation):
     def is_on(self, axes: Drawn, expected: np.ndarray) -> bool: ...
 
     @abstractmethod
-    def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
+    def fault(
+        self, pieces: list[Drawn], expected: np.ndarray, slip_in: SlipFinder
+    ) -> tuple[Slip, str]:
         """Where the likeliest of these series goes wrong, and that series as text."""
 
 
@@ -126,8 +132,10 @@ class Dots(PlotElement):
         crowded = len(axes.dots) > 10 * expected.shape[1] + 20
         return (not crowded and all(covered(axes.dots, expected))) or _as_bars(axes, expected)
 
-    def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
-        return faults.in_points(pieces, expected, as_curve=False)
+    def fault(
+        self, pieces: list[Drawn], expected: np.ndarray, slip_in: SlipFinder
+    ) -> tuple[Slip, str]:
+        return faults.in_points(pieces, expected, slip_in, as_curve=False)
 
 
 class Line(PlotElement):
@@ -156,7 +164,9 @@ class Line(PlotElement):
             or len(set(on_it(separate))) >= max(MIN_SEPARATE_MARKERS, len(separate) / 4)
         )
 
-    def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
+    def fault(
+        self, pieces: list[Drawn], expected: np.ndarray, slip_in: SlipFinder
+    ) -> tuple[Slip, str]:
         return faults.in_line(pieces, expected)
 
 
@@ -176,8 +186,10 @@ class Curve(PlotElement):
         on_vertices = any(covered(each, expected).all() for each in (axes.dots, *axes.lines))
         return on_vertices or _as_bars(axes, expected)
 
-    def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
-        return faults.in_points(pieces, expected, as_curve=True)
+    def fault(
+        self, pieces: list[Drawn], expected: np.ndarray, slip_in: SlipFinder
+    ) -> tuple[Slip, str]:
+        return faults.in_points(pieces, expected, slip_in, as_curve=True)
 
 
 class Bars(PlotElement):
@@ -192,8 +204,10 @@ class Bars(PlotElement):
             sets += [piece.bars for piece in axes.pieces("bars")]
         return any(near(np.sort(lengths), np.sort(expected)) for lengths in sets)
 
-    def fault(self, pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
-        return faults.in_bars(pieces, expected)
+    def fault(
+        self, pieces: list[Drawn], expected: np.ndarray, slip_in: SlipFinder
+    ) -> tuple[Slip, str]:
+        return faults.in_bars(pieces, expected, slip_in)
 
 
 def _array(expected: Any) -> np.ndarray:

@@ -3,16 +3,23 @@
 `pieces` are the series on the plot that are not something else that the question asks for.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from grader.scheme.plots.drawn import Drawn, covered, near, slack
 from lessonkit.diagnosis import shown
+from lessonkit.relations import MAX_BY_HAND
 from lessonkit.slips import Slip, find_slip
 
+SlipFinder = Callable[[np.ndarray, np.ndarray], Slip | None]
 ABSENT = Slip("", "not on the plot.")
 
 
-def in_points(pieces: list[Drawn], expected: np.ndarray, as_curve: bool) -> tuple[Slip, str]:
+def in_points(
+    pieces: list[Drawn], expected: np.ndarray, slip_in: SlipFinder, as_curve: bool
+) -> tuple[Slip, str]:
     """The fault in a drawing of the points (xs, ys), and the drawing that was looked at."""
     xs, ys = expected = expected[:, np.lexsort(expected[::-1])]
     drawn = [piece.vertices for piece in pieces if piece.vertices]
@@ -33,7 +40,8 @@ def in_points(pieces: list[Drawn], expected: np.ndarray, as_curve: bool) -> tupl
         if np.array_equal(x, np.arange(len(x))):
             text += " Those are positions in a list. Give the x values too, as the first argument."
         return Slip("wrong values along the bottom", text), marked
-    if as_curve and not near(x, xs):
+    # A curve with upright pieces has no one height at each x.
+    if as_curve and not near(x, xs) and len(set(xs)) == len(xs):
         inside = (x[0] - slack(xs) <= xs) & (xs <= x[-1] + slack(xs))
         y = np.interp(xs, x, y)
         if not inside.all():
@@ -47,13 +55,16 @@ def in_points(pieces: list[Drawn], expected: np.ndarray, as_curve: bool) -> tupl
         if not on.any():
             found += f". Along the bottom yours run from {x[0]:.4g} to {x[-1]:.4g}"
         return Slip("", f"{found}. The first one missing is at x = {xs[~on][0]:.4g}."), marked
-    for order in (np.lexsort((y, x)), np.lexsort((-y, x))):
-        if slip := _slip(y[order], ys):
-            return Slip(slip.name, f"right along the bottom, but the height {slip.text}"), marked
+    # In the order drawn too, which is how a list of other values would be plotted.
+    for heights in (y, y[np.lexsort((-y, x))], np.array(best)[:, 1]):
+        is_sorted = heights is y or len(set(x)) < len(x)
+        if (slip := slip_in(heights, ys)) and (is_sorted or slip.name != "order"):
+            text = f"right along the bottom, but the list of heights {slip.text}"
+            return Slip(slip.name, text), marked
     first = int(np.argmin(on))
     side = "high" if y[first] > ys[first] else "low"
     text = f"right along the bottom, but {(~on).sum()} of its {len(xs)} heights are wrong."
-    where = f"The first is at x = {xs[first]:.4g}, where your {y[first]:.4g} is too {side}."
+    where = f"The first is at x = {xs[first]:.4g}, where your {round(y[first], 9) + 0:.4g} is too {side}."
     return Slip("", f"{text} {where}"), marked
 
 
@@ -79,20 +90,26 @@ def in_line(pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
         if abs(got - right) * reach <= slack(heights) / 2:
             said.append(f"Its {name} is right.")
         else:
-            slip = _slip(np.array(got), np.array(right))
+            slip = slip_in_drawing(np.array(got), np.array(right))
             side = f"is too {'high' if got > right else 'low'}."
             said.append(f"Its {name} {slip.text if slip else side}")
+    if (
+        len(x) <= MAX_BY_HAND
+        and np.array_equal(x, np.arange(len(x)))
+        and "right." not in "".join(said)
+    ):
+        said.append(f"Its x values are `{shown(x)}`, as when `plt.plot` is given only heights.")
     return Slip("", f"you drew {marked}. {' '.join(said)}"), marked
 
 
-def in_bars(pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
+def in_bars(pieces: list[Drawn], expected: np.ndarray, slip_in: SlipFinder) -> tuple[Slip, str]:
     bars = np.array([length for piece in pieces for length in piece.bars])
     if not bars.size:
         return Slip("", "there are no bars on the plot. Use `plt.bar`."), "no bars"
     marked = f"bars of lengths {shown(bars, 3, 120)}"
     if len(bars) != len(expected):
         return Slip("", f"you drew {len(bars)} bars, and there should be {len(expected)}."), marked
-    if slip := _slip(bars, expected):
+    if slip := slip_in(bars, expected):
         return Slip(slip.name, f"the list of their lengths {slip.text}"), marked
     wrong = (np.abs(bars[:, None] - expected) > slack(expected)).all(axis=1)
     if not wrong.any():
@@ -102,9 +119,9 @@ def in_bars(pieces: list[Drawn], expected: np.ndarray) -> tuple[Slip, str]:
     return Slip("", f"{text} The first is bar {first + 1}, at {bars[first]:.4g}."), marked
 
 
-def _slip(values: np.ndarray, expected: np.ndarray) -> Slip | None:
+def slip_in_drawing(values: np.ndarray, expected: np.ndarray, **context: Any) -> Slip | None:
     """To three figures, which is all that a plot shows."""
     size = np.abs(expected).max()
     places = int(np.clip(2 - np.floor(np.log10(size)), 0, 8)) if size else 2
-    slip = find_slip(values.tolist(), expected.tolist(), places)
+    slip = find_slip(values.tolist(), expected.tolist(), places, **context)
     return slip if slip and slip.name not in ("one wrong digit", "transposed digits") else None

@@ -44,8 +44,10 @@ class Labels(OnFigure):
         right. One with none is wrong if it names the other axis or another well-known quantity.
     legend : bool, default False
         Whether the question asks for a legend.
+    log : {"x", "y", "xy"}, optional
+        The axes that the question asks to have a logarithmic scale.
     points : float, default 1
-        The marks for this part. A missing or exchanged legend loses half.
+        The marks for this part. A fault in the legend or the scale loses half.
     see : str, optional
         The heading of the lesson to read if marks are lost.
     mistakes : list, optional
@@ -59,6 +61,7 @@ class Labels(OnFigure):
     x: str = ""
     y: str = ""
     legend: bool = False
+    log: str = ""
 
     def judge_figure(self, figure: list[Drawn], sheet: Sheet) -> Verdict:
         description = msgspec.to_builtins(figure)
@@ -71,6 +74,10 @@ class Labels(OnFigure):
             mistake, share, early = "no legend", SHARE_FOR_THE_AXES, problem
         elif problem := self._misnamed_series(figure, sheet):
             mistake, share = "legend entries exchanged", SHARE_FOR_THE_AXES
+        elif plain_axes := [s for s in self.log if not any(s in axes.log for axes in figure)]:
+            side = plain_axes[0]
+            problem = f'The {side} axis should be logarithmic. Use `plt.{side}scale("log")`.'
+            mistake, share, early = "a linear axis", SHARE_FOR_THE_AXES, problem
         else:
             return self.verdict("right", "Axis labels: right.")
         x, y = (", ".join(_labels(figure, side)) for side in "xy")
