@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from lessonkit.display import see as see
+
 Outcome = Literal["right", "follows", "partly", "wrong", "blank"]
 SIGNS = {"right": "✓", "follows": "✓", "partly": "◐", "wrong": "✗", "blank": "○"}
 
@@ -31,10 +33,6 @@ class Verdict(Struct, omit_defaults=True):
     def message(self) -> str:
         """The reason and the section, for a place that shows one piece of text."""
         return f"{self.reason} {see(self.section)}".strip()
-
-
-def see(section: str) -> str:
-    return f"See “{section}” in the lesson." if section else ""
 
 
 def total(verdicts: list[Verdict]) -> float:

@@ -283,10 +283,7 @@ def _single_problem(value: Any, expected: Any, places: int | None) -> str:
             f"is not right to {places} decimal {unit}: the last one differs. If your method is "
             "right, keep more digits in the working."
         )
-    side = "high" if value > expected else "low"
-    if places and isinstance(value, int) and not matches(round(expected), expected, places):
-        return f"is too {side}. It is a whole number, like a count or a position, and the answer is not."
-    return f"is too {side}."
+    return f"is too {'high' if value > expected else 'low'}."
 
 
 def _set_problem(value: list[Any], expected: list[Any], places: int | None) -> str:

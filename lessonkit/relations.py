@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 # The longest list whose items are changed one at a time, as they might be on paper.
 MAX_BY_HAND = 12
 MAX_COLUMNS_TRIED = 6
+MAX_READINGS = 3
+BY_THE_METHOD = "is what the right method gives"
 # So that a square is still a float.
 MAX_SIZE = 1e100
 
@@ -38,6 +40,13 @@ def numbers(value: Any) -> Floats | None:
         return None
     array = array.astype(float)
     return array if (np.abs(array) < MAX_SIZE).all() else None
+
+
+def any_of(alike: list[Relation]) -> str:
+    """The words for several changes to the inputs that all give the same value."""
+    rest = [each.text for each in alike[1:] if each.text.startswith(BY_THE_METHOD)]
+    ways = [alike[0].text, *(each.removeprefix(f"{BY_THE_METHOD} ") for each in rest)]
+    return ", or ".join(way.removesuffix(".") for way in ways[:MAX_READINGS]) + "."
 
 
 def to_other_values(
@@ -106,7 +115,7 @@ def _results(
 ) -> Iterator[Relation]:
     for name, how, changed in changes:
         result = calculate(*{**inputs, **changed}.values())
-        yield Relation(name, f"is what the right method gives {how}.", result, 2)
+        yield Relation(name, f"{BY_THE_METHOD} {how}.", result, 2)
 
 
 def between_inputs(right: Floats, inputs: Mapping[str, Any]) -> Iterator[Relation]:

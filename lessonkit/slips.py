@@ -6,7 +6,7 @@ most usual to the least, and each one that lands near the value makes a later ma
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -228,7 +228,7 @@ def _axis(got: Floats, wanted: Floats, inputs: Mapping[str, Any]) -> Slip | None
     if got.ndim != 1 or wanted.ndim != 1 or len(got) == len(wanted):
         return None
     for name, item in inputs.items():
-        shape = getattr(numbers(item), "shape", ())
+        shape: tuple[int, ...] = getattr(numbers(item), "shape", ())
         if sorted(shape) == sorted((len(got), len(wanted))):
             has, needs = ("row", "column") if shape[0] == len(got) else ("column", "row")
             text = f"has as many values as `{name}` has {has}s. Give one for each {needs}."
@@ -254,7 +254,7 @@ def _possibilities(got: Floats, kept: int) -> float:
 
 
 def _beyond_chance(
-    got: Floats, wanted: Floats, places: int | None, tried: Iterable[Relation]
+    got: Floats, wanted: Floats, places: int | None, tried: Iterator[Relation]
 ) -> Slip | None:
     written, loosest = decimals(got), _agreement_needed(got, places)
     near: set[bytes] = set()
@@ -269,8 +269,18 @@ def _beyond_chance(
         if _close(got, candidate, loosest):
             agreed = written if _close(got, candidate, written) else loosest or 0
             if len(near) * relation.rarity <= MAX_CHANCE * _possibilities(got, agreed):
-                return Slip(relation.name, relation.text)
+                alike = [relation]
+                if relation.text.startswith(relations.BY_THE_METHOD):
+                    # In a product, a slip in one factor looks the same as a slip in another.
+                    same_kind = (each for each in tried if each.name == relation.name)
+                    alike += (each for each in same_kind if _fits(got, each, loosest))
+                return Slip(relation.name, relations.any_of(alike))
     return None
+
+
+def _fits(got: Floats, relation: Relation, places: int | None) -> bool:
+    candidate = numbers(relation.value)
+    return candidate is not None and candidate.shape == got.shape and _close(got, candidate, places)
 
 
 def _last_resort(got: Floats, wanted: Floats, right: Any, places: int | None) -> Slip | None:

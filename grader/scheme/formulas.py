@@ -67,7 +67,7 @@ class Traced(float):
     __sub__, __rsub__ = _operation(ast.Sub), _operation(ast.Sub, True)
     __mul__, __rmul__ = _operation(ast.Mult), _operation(ast.Mult, True)
     __truediv__, __rtruediv__ = _operation(ast.Div), _operation(ast.Div, True)
-    __pow__, __rpow__ = _operation(ast.Pow), _operation(ast.Pow, True)
+    __pow__, __rpow__ = _operation(ast.Pow), _operation(ast.Pow, True)  # type: ignore[assignment]
 
 
 def miscopied(

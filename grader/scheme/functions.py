@@ -21,7 +21,7 @@ from grader.scheme.public import (
 )
 from grader.scheme.sheet import Sheet
 from lessonkit import diagnosis, examples
-from lessonkit.compare import leaves, matches, outline, rounded
+from lessonkit.compare import leaves, matches, rounded
 from lessonkit.plain import pack, plain, unpack
 from lessonkit.probe import Probe, Reading
 from lessonkit.slips import ROUNDED, WHOLE, Slip, find_slip
@@ -274,17 +274,12 @@ class Function(Part):
         return [published(each) for each in (self._in_the_prompt, *more)]
 
     def self_check(self, sheet: Sheet, practice: bool) -> dict[str, Any]:
-        public = self._published
         return {
             "kind": "function",
-            "example": public[0]["arguments"],
-            "like": outline(public[0]["expected"]),
             "places": self.places,
             "any_order": self.any_order,
             "bars": list(self.bars),
-            "examples": public,
-            "accepted": [public[0]["expected"]],
-            "mistakes": [each for each in public[0]["mistakes"] if each[0] is not None],
+            "examples": self._published,
             "see": self.see,
         }
 

@@ -6,13 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
 from lessonkit.compare import rounded
+from lessonkit.personal import ID_NAME as ID_NAME
 from lessonkit.personal import Personal, normal_id
 from lessonkit.probe import Reading
 
 if TYPE_CHECKING:
     from grader.scheme.question import Question
-
-ID_NAME = "student_id"
 
 
 class Handle(Protocol):

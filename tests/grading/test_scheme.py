@@ -265,7 +265,7 @@ def test_a_choice_explains_the_option_chosen(typed, score, says):
         ("next_order", {"books_to_order": "12"}, "problem", "quotes"),
         (
             "fit_line",
-            {"fit_line": lambda x, y: (1.4, 3.5)},
+            {"fit_line": lambda x, y: least_squares.fit_line(x, y)[::-1]},
             "problem",
             "slope and intercept swapped",
         ),
@@ -279,7 +279,7 @@ def test_a_choice_explains_the_option_chosen(typed, score, says):
         ("fit_line", {"fit_line": lambda x, y: 1 / 0}, "problem", "ZeroDivisionError"),
         (
             "fit_line",
-            {"fit_line": lambda x, y: (3.5, 1.4)},
+            {"fit_line": least_squares.fit_line},
             "fine",
             "Other inputs are marked later",
         ),

@@ -4,14 +4,17 @@ import re
 
 import numpy as np
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from grader import scheme
+from grader.notebooks.outline import Role
 from grader.scheme.functions import Function
 from lessonkit.examples import examples_problem
 from lessonkit.probe import Probe
 from solutions_lib.cases import Case
-from tests.scheme.support import judge, mark_function, notebook, part_of
-from tests.support import every_unit, master_of
+from tests.scheme.support import judge, mark_function, notebook, part_of, unit_numbered
+from tests.support import ROOT, answered, every_unit, master_of, verdicts_of
 
 LOOCV = """
 def loocv(x, y, degree):
@@ -220,3 +223,19 @@ def test_the_grader_charges_a_reused_fault_once(grader_for):
         "manhattan": "wrong",
         "knn_predict": "follows",
     }
+
+
+@pytest.mark.sweep
+def test_a_kernel_charges_a_reused_fault_once_too():
+    master = master_of(unit_numbered("13"))
+    last = next(cell for cell in master.marked if "knn_predict" in cell.question.names)
+    cells = master.cells[: master.cells.index(last) + 1]
+    sources = [
+        cell.source.replace("np.abs(X - query)", "(X - query)")
+        for cell in cells
+        if cell.cell_type == "code" and cell.role is not Role.UNMARKED
+    ]
+    run = NotebookClient(new_notebook(cells=list(map(new_code_cell, sources))))
+    outputs = run.execute(cwd=ROOT).cells[-1].outputs
+    assert "worked correctly from your `manhattan`" in outputs[0].data["text/plain"]
+    assert float(outputs[-1].data["text/plain"]) == last.points

@@ -130,3 +130,9 @@ def test_exchanged_labels_are_seen_without_words_and_charged_once():
     parts = curves()[0], scheme.labels("p")
     assert [each.score for each in mark(drawing.format("X, FIT"), *parts)] == [1, 0]
     assert [each.score for each in mark(drawing.format("FIT, X"), *parts)] == [0, 1]
+
+
+@pytest.mark.parametrize(("scale", "score"), [("xscale", 1), ("yscale", 0.5)])
+def test_a_logarithmic_axis_can_be_asked_for(scale, score):
+    drawing = f"ax.plot(X, FIT); ax.set(xlabel='x', ylabel='y', {scale}='log')"
+    assert mark(drawing, scheme.labels("p", log="x"))[0].score == score

@@ -1,7 +1,11 @@
 """The slips that any question can have."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from grader import scheme
 from grader.scheme.question import Question
@@ -47,6 +51,10 @@ ROWS = {"inputs": {"x": [3, 8, 1, 9, 4]}}
         (2, 5, None, {"others": {"b": 2}, "entered": {"b": 5}}, "swapped parts"),
         ([2.5, 4.5, 8.5], [1, 3, 7], None, {}, "a constant added"),
         ([1.7, 5.1, 11.9], [1, 3, 7], None, {}, "a constant factor"),
+        ([[4, 3], [1, 2]], [[1, 2], [3, 4]], None, {}, "order"),
+        ([9.1, 4.25, 2.75], [4.25, 2.75, 1.5], None, {}, "off by one"),
+        ([1, 2, 3], [4, 5], None, {"inputs": {"t": [[1, 2, 3], [4, 5, 6]]}}, "the wrong axis"),
+        (7.443118, 12.4, 2, ROWS, None),
         (625, 171, None, ROWS, "another summary"),
     ],
 )
@@ -105,6 +113,49 @@ def test_early_rounding_and_a_row_left_out_are_found():
     given = {"rate": 1.15872, "x": [31, 47, 12, 58]}
     assert "`rate` rounded to 2" in judge({"a": 171.68}, part, **given)[0].reason
     assert "without item 3 of `x`" in judge({"a": 157.59}, part, **given)[0].reason
+
+
+@pytest.mark.parametrize(
+    ("value", "says"),
+    [
+        (41.3 - 2.17 * 29 / 5, "`y - b * x / n` gives. That needs a pair of brackets."),
+        (2.17 * 29, "`b * x` gives. That is only part of the calculation."),
+        ((41.3 - 2.17 / 29) / 5, "It has `/` in place of `*`."),
+    ],
+)
+@pytest.mark.parametrize(
+    ("reference", "working"),
+    [
+        (lambda y, b, x, n: (y - b * x) / n, ""),
+        (lambda y, b, x, n: Fraction((y - b * x) / n), "({y} − {b} × {x}) / {n}"),
+    ],
+    ids=["traced", "from the working"],
+)
+def test_a_miscopied_formula_is_shown(value, says, reference, working):
+    part = scheme.answer("a", reference, of="y b x n", places=2, working=working)
+    assert says in judge({"a": value}, part, y=41.3, b=2.17, x=29, n=5)[0].reason
+
+
+def test_slips_that_give_the_same_value_are_all_told():
+    part = scheme.answer("a", lambda c, r, m: c + r * m, of="base rate mg", places=2)
+    (verdict,) = judge({"a": 1.37 + 23.1 * 41}, part, base=1.37, rate=2.31, mg=41)
+    assert "`rate` 10 times too large, or with `mg` 10 times too large." in verdict.reason
+
+
+ITEMS = st.one_of(
+    st.floats(), st.integers(-(2**62), 2**62), st.sampled_from([0, 1, 0.5, "a", None])
+)
+VALUES = st.recursive(ITEMS, lambda inner: st.lists(inner, max_size=3), max_leaves=6)
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(VALUES, VALUES, VALUES, st.sampled_from([None, 0, 2]), st.sampled_from([..., 1.5, "a"]))
+def test_any_plain_values_can_be_diagnosed(value, right, other, places, result):
+    context = {"inputs": {"n": other, "x": right}, "others": {"b": other}, "entered": {"b": value}}
+    words = diagnosis.value_problem(
+        "`a`", value, right, places, **context, calculate=lambda *_: result
+    )
+    assert words.startswith("`a` ")
 
 
 def test_a_formula_that_never_ends_on_a_changed_input_is_stopped():

@@ -64,7 +64,8 @@ def in_points(
     first = int(np.argmin(on))
     side = "high" if y[first] > ys[first] else "low"
     text = f"right along the bottom, but {(~on).sum()} of its {len(xs)} heights are wrong."
-    where = f"The first is at x = {xs[first]:.4g}, where your {round(y[first], 9) + 0:.4g} is too {side}."
+    height = round(y[first], 9) + 0
+    where = f"The first is at x = {xs[first]:.4g}, where your {height:.4g} is too {side}."
     return Slip("", f"{text} {where}"), marked
 
 
