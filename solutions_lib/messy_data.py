@@ -3,7 +3,6 @@
 import math
 import statistics
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from lessonkit.display import brief
 from lessonkit.personal.messy_data import CONDITIONS
 from solutions_lib.maths.error_measures import mae, rmse
 from solutions_lib.maths.inputs import Column, Floats
-from solutions_lib.maths.on_paper import show_products, show_total, sum_of_products
+from solutions_lib.maths.on_paper import show_total
 from solutions_lib.maths.ridge import fit_ridge
 from solutions_lib.maths.scaling import standardise
 from solutions_lib.maths.validation import fold_rows
@@ -84,11 +83,11 @@ def one_hot(train: Labels, rows: Labels) -> list[list[int]]:
     return [[int(row == category) for category in categories] for row in rows]
 
 
-def priced(encoded: Sequence[Column], codes: Column, model: Column) -> list[Fraction]:
-    return [sum_of_products(model, [1, code, *row]) for code, row in zip(codes, encoded)]
+def priced(encoded: Sequence[Column], codes: Column, model: Column) -> list[float]:
+    return (np.column_stack([np.ones(len(codes)), codes, encoded]) @ model).tolist()
 
 
-def prices_of(encoded: Sequence[Column], conditions: Labels, model: Column) -> list[Fraction]:
+def prices_of(encoded: Sequence[Column], conditions: Labels, model: Column) -> list[float]:
     """The model is [intercept, coefficient of the condition, those of the one-hot columns]."""
     return priced(encoded, [CONDITIONS.index(each) for each in conditions], model)
 
@@ -189,10 +188,12 @@ def show_one_hot(train: Labels, rows: Labels) -> str:
 
 
 def show_prices(encoded: Sequence[Column], conditions: Labels, model: Column) -> str:
-    return "\n".join(
-        f"- {each}: {model[0]:g} + {show_products(model[1:], [CONDITIONS.index(each), *row])}"
-        for each, row in zip(conditions, encoded)
-    )
+    def line(condition: str, row: Column) -> str:
+        pairs = zip(model[1:], [CONDITIONS.index(condition), *row])
+        terms = (f"{'−' if b < 0 else '+'} {abs(b):g} × {x:g}" for b, x in pairs)
+        return f"- {condition}: {model[0]:g} {' '.join(terms)}"
+
+    return "\n".join(map(line, conditions, encoded))
 
 
 def _show_codes(sellers: Labels, prices: Column, learn_from: int) -> str:

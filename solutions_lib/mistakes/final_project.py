@@ -156,6 +156,12 @@ def baseline_of_complete_rows(flats: pd.DataFrame) -> float:
     return right.baseline_rmse(flats.dropna())
 
 
+@mistake("n − 1 in place of n", see=ERRORS)
+def baseline_with_n_minus_1(flats: pd.DataFrame) -> float:
+    """An RMSE divides by n. The `std` of pandas divides by n − 1, unless you pass `ddof=0`."""
+    return float(right.usable(flats)["kwh"].std())
+
+
 @mistake("square feet not converted", see=LOOK)
 def areas_as_typed(flats: pd.DataFrame) -> tuple[Column, Column]:
     """Divide the areas that are in square feet by 10.76, and leave the others."""
@@ -177,5 +183,5 @@ UNSEEN = [share_of_categories, seen_share]
 GROUP_RMSES = [group_maes, group_mses, unsorted_groups]
 BETWEEN = [between_without_sizes, within_share]
 KINDS = [spellings, spellings_with_spaces]
-BASELINE = [baseline_with_codes, baseline_of_complete_rows]
+BASELINE = [baseline_with_codes, baseline_of_complete_rows, baseline_with_n_minus_1]
 AREAS = [areas_as_typed, area_against_use]

@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -114,13 +113,13 @@ def unseen_as_first(train: Labels, rows: Labels) -> list[list[bool]]:
 
 
 @mistake("ordered categories numbered alphabetically", see=ENCODE)
-def alphabetical_codes(rows: Sequence[Column], conditions: Labels, model: Column) -> list[Fraction]:
+def alphabetical_codes(rows: Sequence[Column], conditions: Labels, model: Column) -> list[float]:
     """An ordinal code follows the meaning of the words, from the worst to the best."""
     return right.priced(rows, [sorted(CONDITIONS).index(each) for each in conditions], model)
 
 
 @mistake("ordinal codes counted from 1", see=ENCODE)
-def codes_from_one(rows: Sequence[Column], conditions: Labels, model: Column) -> list[Fraction]:
+def codes_from_one(rows: Sequence[Column], conditions: Labels, model: Column) -> list[float]:
     """The first category has the code 0."""
     return right.priced(rows, [CONDITIONS.index(each) + 1 for each in conditions], model)
 
