@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from lessonkit.compare import rounded
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column, finite, paired
-from solutions_lib.maths.on_paper import sum_of_products
+from solutions_lib.maths.on_paper import bullets, show_products, sum_of_products, term
 from solutions_lib.maths.weighted_sums import Rows, bills
 
 MALE, CIGARETTES, VEGETABLES = range(3)
@@ -26,6 +26,10 @@ def years_gained(coefficients: Column, fewer_cigarettes: float, more_vegetables:
     return sum_of_products([0, -fewer_cigarettes, more_vegetables], coefficients)
 
 
+def prediction_change(before: Column, after: Column, coefficients: Column) -> Fraction:
+    return sum_of_products(after, coefficients) - sum_of_products(before, coefficients)
+
+
 def first_after_gain(predictions: Column, gain: float) -> Fraction:
     return fraction(predictions[0]) + fraction(gain)
 
@@ -37,7 +41,7 @@ def equation_for_men(intercept: float, coefficients: Column) -> list[Fraction]:
 
 
 def recoded(intercept: float, coefficients: Column, men: Column) -> list[Fraction]:
-    """[intercept, female]: the same model, with the men's equation as the baseline."""
+    """[intercept, female]: the same model, with men as the reference category."""
     return [fraction(men[0]), -fraction(coefficients[MALE])]
 
 
@@ -73,7 +77,7 @@ def cigarettes_to_zero(equation: Column) -> Fraction:
 
 
 def indicator_columns(labels: Sequence[str], categories: Sequence[str]) -> list[list[int]]:
-    """A row for each label, with 1 in its category's column. Any other label is the baseline."""
+    """A row for each label, with 1 in its category's column. Any other label gets only 0s."""
     return [[int(label == category) for category in categories] for label in labels]
 
 
@@ -94,35 +98,64 @@ def group_gap(indicator: ArrayLike, values: ArrayLike) -> float:
 
 
 def show_predictions(rows: Rows, intercept: float, coefficients: Column) -> str:
-    def terms(row: Column) -> str:
-        pairs = zip(coefficients, row)
-        return " ".join(f"{'−' if w < 0 else '+'} {abs(w):g} × {x:g}" for w, x in pairs)
-
-    return "\n".join(f"- {intercept:g} {terms(row)}" for row in rows)
+    return bullets(f"{intercept:g} + {show_products(coefficients, row)}" for row in rows)
 
 
 def show_gain(coefficients: Column, fewer: float, more: float) -> str:
-    return f"{-coefficients[CIGARETTES]:g} × {fewer:g} + {coefficients[VEGETABLES]:g} × {more:g}"
+    products = show_products(coefficients[CIGARETTES:], [-fewer, more])
+    return f"Multiply each coefficient by the change in its feature, and add: {products}"
 
 
 def show_offset(coefficients: Column, cigarettes: float) -> str:
-    return f"{-coefficients[CIGARETTES]:g} × {cigarettes:g} / {coefficients[VEGETABLES]:g}"
+    smoking, eating = -coefficients[CIGARETTES], coefficients[VEGETABLES]
+    lost = term(smoking * cigarettes)
+    return (
+        f"The cigarettes remove {smoking:g} × {cigarettes:g} = {lost} years. "
+        f"Divide by the years that one portion adds: {lost} / {eating:g}"
+    )
 
 
 def show_new_life(predictions: Column, gain: float) -> str:
-    return f"{predictions[0]:g} + {gain:g}"
+    return f"Add the change to A's old prediction: {predictions[0]:g} + {gain:g}"
 
 
 def show_men(intercept: float, coefficients: Column) -> str:
-    return f"The intercept becomes {intercept:g} − {-coefficients[MALE]:g}. The rest is unchanged."
+    return (
+        f"With male = 1, the intercept becomes {intercept:g} + {term(coefficients[MALE])} × 1. "
+        "The other coefficients stay the same."
+    )
 
 
 def show_portions(target: float, intercept: float, coefficients: Column) -> str:
-    return f"({target:g} − {intercept:g}) / {coefficients[VEGETABLES]:g}"
+    return (
+        "Divide the change that she needs by the coefficient of vegetables: "
+        f"({target:g} − {intercept:g}) / {coefficients[VEGETABLES]:g}"
+    )
 
 
 def show_zero(equation: Column, intercept: float) -> str:
-    return f"{equation[0]:g} / {-equation[CIGARETTES]:g}"
+    return (
+        "Divide the change that he needs by the coefficient of cigarettes: "
+        f"(0 − {equation[0]:g}) / {term(equation[CIGARETTES])}"
+    )
+
+
+def show_recoded(intercept: float, coefficients: Column, men: Column) -> str:
+    return (
+        f"Men are now the reference category, so the intercept is the men's intercept, {men[0]:g}. "
+        "The coefficient of `female` is the women's intercept minus this: "
+        f"{intercept:g} − {men[0]:g}."
+    )
+
+
+def show_gap(indicator: ArrayLike, values: ArrayLike) -> str:
+    group, values = paired(indicator, values)
+    ones, zeros = values[group == 1], values[group == 0]
+    return (
+        "The mean of the group with 1, minus the mean of the group with 0: "
+        f"{term(ones.sum())} / {len(ones)} − {term(zeros.sum())} / {len(zeros)} "
+        f"= {term(ones.mean())} − {term(zeros.mean())}"
+    )
 
 
 def offset_rounding(places: int) -> Callable[[Column, float], Fraction]:

@@ -1,6 +1,7 @@
 """The steps by which predictions are scored on paper, each from the step before."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
@@ -8,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from lessonkit.compare import rounded
 from solutions_lib.maths import error_measures as measures
+from solutions_lib.maths import on_paper
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column, Floats, finite
-from solutions_lib.maths.on_paper import predict, total
+from solutions_lib.maths.on_paper import predict, term, total
 
 
 def line_predictions(intercept: float, slope: float, x: Column) -> list[Fraction]:
@@ -55,7 +57,7 @@ def constant_rmse(guess: float, actual: ArrayLike) -> float:
     return measures.rmse(np.full(np.shape(actual), guess, dtype=float), actual)
 
 
-def benchmark_rmse(actual: ArrayLike) -> float:
+def baseline_rmse(actual: ArrayLike) -> float:
     return constant_rmse(float(finite(actual, "actual").mean()), actual)
 
 
@@ -66,25 +68,51 @@ def benchmark_ratio(predicted: ArrayLike, actual: ArrayLike) -> float:
 
 def ratio_from_rmse(rmse: float, actual: ArrayLike) -> float:
     if np.ptp(finite(actual, "actual")) == 0:
-        raise ValueError("actual is constant, so the benchmark has no error to compare with")
-    return rmse / benchmark_rmse(actual)
+        raise ValueError("actual is constant, so the baseline has no error to compare with")
+    return rmse / baseline_rmse(actual)
+
+
+def count_large_errors(predicted: ArrayLike, actual: ArrayLike, limit: float) -> int:
+    return sum(abs(error) > limit for error in measures.errors(predicted, actual).tolist())
 
 
 def mean_error(predicted: Floats, actual: Floats) -> float:
     return measures.sum_of_errors(predicted, actual) / len(actual)
 
 
-def show_sum(errors: Column) -> str:
-    return " + ".join(f"({error:g})" for error in errors)
-
-
 def show_sizes(errors: Column) -> str:
-    return " + ".join(f"{abs(error):g}" for error in errors)
+    return f"Remove the signs, and add: {on_paper.show_total([abs(each) for each in errors])}"
 
 
-def show_squares(errors: Column) -> str:
-    return " + ".join(f"({error:g})²" for error in errors)
+def show_baseline(guess: float, actual: Column) -> str:
+    return show_rmse([guess] * len(actual), actual)
 
 
-def show_benchmark(guess: float, actual: Column) -> str:
-    return f"√(({show_squares([guess - each for each in actual])}) / {len(actual)})"
+def show_predictions(intercept: float, slope: float, x: Column) -> str:
+    return on_paper.bullets(on_paper.show_prediction(intercept, slope, each) for each in x)
+
+
+def _from_errors(predicted: Column, actual: Column, show: Callable[[Column], str]) -> str:
+    errors = measures.errors(predicted, actual).tolist()
+    first = f"{term(predicted[0])} − {term(actual[0])} = {term(errors[0])}"
+    return f"Each error is predicted − actual. The first is {first}. {show(errors)}"
+
+
+def show_mean_error(predicted: Column, actual: Column) -> str:
+    return _from_errors(predicted, actual, lambda errors: f"Mean: {on_paper.show_mean(errors)}")
+
+
+def show_mae(predicted: Column, actual: Column) -> str:
+    return _from_errors(predicted, actual, on_paper.show_mae)
+
+
+def show_rmse(predicted: Column, actual: Column) -> str:
+    return _from_errors(predicted, actual, on_paper.show_rmse)
+
+
+def show_ratio(rmse: float, actual: Column) -> str:
+    guess = float(np.mean(actual))
+    return (
+        f"The baseline predicts the mean, {term(guess)}. {show_baseline(guess, actual)} "
+        f"The ratio is {term(rmse)} / {term(baseline_rmse(actual))}."
+    )

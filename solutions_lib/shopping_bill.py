@@ -5,10 +5,14 @@ from fractions import Fraction
 
 from solutions_lib.maths.exact import fraction, fractions, solve
 from solutions_lib.maths.inputs import Column
-from solutions_lib.maths.on_paper import show_products, sum_of_products
+from solutions_lib.maths.on_paper import bullets, show_products, sum_of_products, term
 from solutions_lib.maths.weighted_sums import Rows, bills, item_costs
 
 POTATOES, CARROTS, MILK = range(3)
+
+
+def sale_costs(amounts: Column, prices: Column, percent_off: float) -> list[Fraction]:
+    return [cost * (100 - fraction(percent_off)) / 100 for cost in item_costs(amounts, prices)]
 
 
 def item_shares(amounts: Column, prices: Column) -> list[Fraction]:
@@ -61,21 +65,47 @@ def blood_pressure(resting: float, per_gram: float, milligrams: float) -> Fracti
 
 
 def show_costs(amounts: Column, prices: Column) -> str:
-    return show_products(amounts, prices).replace(" + ", ", ")
+    return bullets(show_products([amount], [price]) for amount, price in zip(amounts, prices))
 
 
 def show_bills(baskets: Rows, prices: Column) -> str:
-    return "\n".join(f"- {show_products(basket, prices)}" for basket in baskets)
+    return bullets(show_products(basket, prices) for basket in baskets)
 
 
 def show_difference(item: int, first: int) -> Callable[[Rows, Column], str]:
     """The working for a receipt and the next, which differ in `item` alone."""
 
     def working(receipts: Rows, totals: Column) -> str:
-        more = receipts[first + 1][item] - receipts[first][item]
+        before, after = receipts[first][item], receipts[first + 1][item]
         return (
-            f"Receipts {'ABC'[first]} and {'ABC'[first + 1]} differ only by {more:g} of this "
-            f"item: ({totals[first + 1]:g} − {totals[first]:g}) / {more:g}"
+            f"Receipts {'ABC'[first]} and {'ABC'[first + 1]} differ only in this item. "
+            "Divide the difference in the totals by the difference in the amounts: "
+            f"({totals[first + 1]:g} − {totals[first]:g}) / ({after:g} − {before:g})"
         )
 
     return working
+
+
+def show_changed_bill(bill: float, prices: Column, extra: float) -> str:
+    return (
+        "Add the extra potatoes to the bill, and subtract one bottle of milk: "
+        f"{bill:g} + {extra:g} × {prices[POTATOES]:g} − {prices[MILK]:g}"
+    )
+
+
+def show_carrots(receipts: Rows, totals: Column, potatoes: float, milk: float) -> str:
+    row = receipts[0]
+    return (
+        "Subtract the potatoes and the milk from the total of receipt A. "
+        f"Then divide by its kg of carrots: ({totals[0]:g} − {row[POTATOES]:g} × {potatoes:g} "
+        f"− {row[MILK]:g} × {milk:g}) / {row[CARROTS]:g}"
+    )
+
+
+def show_too_high(rows: Rows, prices: Column, actual: Column) -> str:
+    first = bullets(
+        f"{show_products(row, prices)} = {term(bill)}. This is "
+        f"{'higher' if bill > price else 'not higher'} than {term(price)}."
+        for row, bill, price in zip(rows, bills(rows[:3], prices), actual)
+    )
+    return f"Compare each prediction with its sale price.\n\n{first}\n\nCount the higher ones."

@@ -25,12 +25,12 @@ def waterfall(figure: Figure, sex: str, cigarettes: int, vegetables: int) -> str
     plot.set_xticks(range(5), ["intercept", "male", "cigarettes", "vegetables", "prediction"])
     plot.set(xlabel="term of the model", ylabel="years", xlim=(-0.5, 4.5), ylim=(50, 95))
     return (
-        f"From 80 years: {steps[0]:+g} for sex, {steps[1]:+g} for cigarettes and "
+        f"Start at 80 years. Add {steps[0]:+g} for sex, {steps[1]:+g} for cigarettes and "
         f"{steps[2]:+g} for vegetables. The prediction is {levels[-1]:g}."
     )
 
 
-@explorer(smokers=Slider("% of carriers who smoke", 10, 90, 5, 75))
+@explorer(smokers=Slider("% with a lighter who smoke", 10, 90, 5, 75))
 def lighters(figure: Figure, smokers: int) -> str:
     """A town of 100 people with a lighter and 100 without, half of whom smoke."""
     everyone, split = figure.subplots(1, 2, sharey=True)
@@ -53,8 +53,8 @@ def lighters(figure: Figure, smokers: int) -> str:
     for plot in (everyone, split):
         plot.set(xticks=[0, 1], xticklabels=["no", "yes"], xlabel="carries a lighter")
     return (
-        f"On average, carriers live {means[1]:g} years and the others {means[0]:g}. "
-        "Among smokers alone, or non-smokers alone, a lighter makes no difference."
+        f"On average, people with a lighter live {means[1]:g} years, and others {means[0]:g}. "
+        "Among smokers, a lighter makes no difference. The same is true among non-smokers."
     )
 
 
@@ -70,6 +70,6 @@ def two_lines(figure: Figure, male: int, cigarettes: float) -> str:
     plot.set(xlabel="cigarettes a day", ylabel="predicted years", xlim=ends, ylim=(35, 110))
     plot.legend(loc="lower left", frameon=False)
     return (
-        f"Women start at 80 and men at {80 + male}. Both lines have slope {cigarettes:.1f}, "
-        f"so the gap is {abs(male)} years all the way along."
+        f"The intercept is 80 for women and {80 + male} for men. Both lines have slope "
+        f"{cigarettes:.1f}, so they are always {abs(male)} years apart."
     )

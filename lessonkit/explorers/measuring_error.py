@@ -26,9 +26,9 @@ def see_the_squares(figure: Figure, intercept: float, slope: float) -> str:
     order = np.argsort(x)
     bars = areas.bar([f"{each:g}" for each in x[order]], misses[order] ** 2, color=RED, alpha=0.5)
     areas.bar_label(bars, fmt="%.1f")
-    areas.set(xlabel="the film's budget", ylabel="area of its square", ylim=(0, 100))
+    areas.set(xlabel="budget of the film", ylabel="area of its square", ylim=(0, 100))
     return (
-        f"The total area, the SSE, is {misses @ misses:.1f}. The RMSE is {_scores(misses)[1]:.2f}."
+        f"The total area (the SSE) is {misses @ misses:.1f}. The RMSE is {_scores(misses)[1]:.2f}."
     )
 
 
@@ -50,7 +50,7 @@ def drag_an_outlier(figure: Figure, miss: int) -> str:
     scores.set(xlabel="error on day 10", ylabel="score (loaves)", xlim=(0, 42), ylim=(0, 14))
     scores.legend(loc="upper left", frameon=False)
     share = miss**2 / (days(miss) @ days(miss))
-    return f"MAE {now[0]:.1f}, RMSE {now[1]:.1f}. Day 10 supplies {share:.0%} of the SSE."
+    return f"MAE {now[0]:.1f}, RMSE {now[1]:.1f}. Day 10 gives {share:.0%} of the SSE."
 
 
 @explorer(guess=Slider("loaves baked every day", 15, 45, 1, 38))

@@ -44,8 +44,8 @@ def guess_the_prices(figure: Figure, potatoes: float, carrots: float, milk: floa
     plot.legend(loc="upper left", frameon=False)
     matched = int((guessed == paid).sum())
     totals = ", ".join(f"{each:g}" for each in guessed)
-    verdict = "You have found the prices." if matched == 3 else "Keep going."
-    return f"Your prices give {totals} against 8, 11, 14, matching {matched} of 3. {verdict}"
+    verdict = "You have found the prices." if matched == 3 else "Try again."
+    return f"Your prices give {totals}, matching {matched} of 3 real totals. {verdict}"
 
 
 @explorer(buns=Slider("buns on receipt B", 0, 8, 1, 1))
@@ -53,17 +53,21 @@ def two_receipts(figure: Figure, buns: int) -> str:
     second_total = 2 * 3 + buns * 2
     plot = figure.subplots()
     bun_price = np.array([0, 4])
-    plot.plot(bun_price, 7 - 2 * bun_price, color=BLUE, linewidth=5, label="fits receipt A")
+    plot.plot(bun_price, 7 - 2 * bun_price, color=BLUE, linewidth=5, label="matches receipt A")
     plot.plot(
-        bun_price, (second_total - buns * bun_price) / 2, "--", color=ORANGE, label="fits receipt B"
+        bun_price,
+        (second_total - buns * bun_price) / 2,
+        "--",
+        color=ORANGE,
+        label="matches receipt B",
     )
     plot.set(xlabel="price of a bun (euros)", ylabel="price of a coffee (euros)")
     plot.set(xlim=(0, 4), ylim=(0, 8))
     if buns == 4:
-        verdict = "B is just A doubled. The lines coincide, and every price list on them fits both."
+        verdict = "B is exactly twice A. The two lines are the same, so you cannot find the prices."
     else:
-        plot.scatter(2, 3, s=90, color=GREY, zorder=3, label="fits both")
-        verdict = "The lines cross once: a bun costs 2 euros and a coffee 3."
+        plot.scatter(2, 3, s=90, color=GREY, zorder=3, label="matches both")
+        verdict = "The lines cross at one point: a bun costs 2 euros, and a coffee costs 3 euros."
     plot.legend(loc="upper right", frameon=False)
     return (
         f"A: coffees 1, buns 2, total 7 euros. B: coffees 2, buns {buns}, "

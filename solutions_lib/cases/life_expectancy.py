@@ -3,6 +3,13 @@ import numpy as np
 from solutions_lib.cases import Case
 
 
+def prediction_change(rng: np.random.Generator) -> list[Case]:
+    return [
+        Case(f"{n} features", *rng.integers(0, 20, (2, n)), rng.uniform(-5, 5, n).round(1))
+        for n in (2, 3, 5)
+    ]
+
+
 def predict_rows(rng: np.random.Generator) -> list[Case]:
     def model(label: str, rows: int, features: int) -> Case:
         table = rng.integers(0, 20, (rows, features))
@@ -15,7 +22,9 @@ def predict_rows(rng: np.random.Generator) -> list[Case]:
         model("as many rows as features", 4, 4),
         model("20 rows", 20, 2),
         model("a single row", 1, 3),
-        Case("rows of zeros", np.zeros((2, 3)), 71.5, np.array([-4, -0.3, 2])),
+        Case(
+            "rows of zeros", np.zeros((2, 3)), rng.integers(60, 90) + 0.5, np.array([-4, -0.3, 2])
+        ),
     ]
 
 

@@ -2,8 +2,9 @@ import numpy as np
 
 from solutions_lib.cases import Case
 
-# (predicted, actual). Errors that cancelled would hide a benchmark taken from the predictions.
+# (predicted, actual). Errors that cancelled would hide a baseline taken from the predictions.
 EXAMPLE = np.array([40, 50, 62]), np.array([45, 50, 60])
+LIMIT_EXAMPLE = np.array([40, 50, 62, 33, 19]), np.array([45, 50, 60, 29, 25]), 2
 
 
 def varied_targets(rng: np.random.Generator) -> list[Case]:
@@ -26,6 +27,18 @@ def any_targets(rng: np.random.Generator) -> list[Case]:
     perfect = rng.uniform(1, 9, 4)
     return [
         *varied_targets(rng),
-        Case("a single row", np.array([3.0]), np.array([7.5])),
+        Case("a single row", np.array([3.0]), rng.integers(4, 20, 1) + 0.5),
         Case("perfect predictions", perfect, perfect),
+    ]
+
+
+def count_large_errors(rng: np.random.Generator) -> list[Case]:
+    def with_errors(label: str, errors: list[int], limit: int) -> Case:
+        actual = rng.integers(20, 60, len(errors))
+        return Case(label, actual + errors, actual, limit)
+
+    return [
+        with_errors("large errors of both signs", [6, -1, -9, 2], 4),
+        with_errors("an error equal to the limit", [3, -7, 0], 3),
+        with_errors("no large errors", [4, -5], 8),
     ]

@@ -7,6 +7,13 @@ def _prices(rng: np.random.Generator, items: int) -> np.ndarray:
     return rng.uniform(0.5, 9, items).round(2)
 
 
+def sale_costs(rng: np.random.Generator) -> list[Case]:
+    return [
+        Case(f"{n} items", rng.integers(1, 6, n), _prices(rng, n), 10 * int(rng.integers(1, 5)))
+        for n in (2, 3, 5)
+    ]
+
+
 def item_shares(rng: np.random.Generator) -> list[Case]:
     return [
         *(Case(f"{n} items", rng.uniform(0.5, 5, n).round(1), _prices(rng, n)) for n in (2, 3, 8)),

@@ -1,9 +1,13 @@
 """Sums and straight lines as they are worked on paper, in exact fractions."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
+from lessonkit.display import brief
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column
+
+MAX_TERMS = 12
 
 
 def total(values: Column) -> Fraction:
@@ -38,13 +42,65 @@ def deviations(values: Column) -> list[Fraction]:
     return [value - mean for value in fractions(values)]
 
 
+def term(value: float | Fraction) -> str:
+    """A number as it is written inside a calculation: in brackets if it is negative."""
+    text = brief(float(value))
+    return f"(−{text[1:]})" if text.startswith("-") else text
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def added(terms: Iterable[str]) -> str:
+    """A sum written out. Only the start of a long one is shown."""
+    listed = list(terms)
+    return " + ".join(listed if len(listed) <= MAX_TERMS else [*listed[:3], "…"])
+
+
 def show_total(values: Column) -> str:
-    return " + ".join(f"{value:g}" for value in values)
+    return added(map(term, values))
 
 
 def show_products(x: Column, y: Column) -> str:
-    return " + ".join(f"{a:g} × {b:g}" for a, b in zip(x, y))
+    return added(f"{term(a)} × {term(b)}" for a, b in zip(x, y))
 
 
 def show_squares(x: Column) -> str:
-    return show_products(x, x)
+    return added(f"{term(value)}²" for value in x)
+
+
+def show_differences(x: Column, y: Column) -> str:
+    return bullets(f"{term(a)} − {term(b)}" for a, b in zip(x, y))
+
+
+def show_prediction(intercept: float, slope: float, x: float) -> str:
+    return f"{term(intercept)} + {term(slope)} × {term(x)}"
+
+
+def show_slope(n: int, sum_x: float, sum_y: float, sum_xy: float, sum_xx: float) -> str:
+    x, y, xy, xx = map(term, (sum_x, sum_y, sum_xy, sum_xx))
+    top, bottom = term(n * sum_xy - sum_x * sum_y), term(n * sum_xx - sum_x**2)
+    return f"({n} × {xy} − {x} × {y}) / ({n} × {xx} − {x}²) = {top} / {bottom}"
+
+
+def show_intercept(n: int, sum_x: float, sum_y: float, slope: float) -> str:
+    return f"({term(sum_y)} − {term(slope)} × {term(sum_x)}) / {n}"
+
+
+def show_mean(values: Column) -> str:
+    return f"({show_total(values)}) / {len(values)} = {term(sum(values))} / {len(values)}"
+
+
+def show_mae(errors: Column) -> str:
+    return f"Remove the signs, and take the mean: {show_mean([abs(each) for each in errors])}"
+
+
+def show_mse(errors: Column) -> str:
+    n = len(errors)
+    return f"({show_squares(errors)}) / {n} = {term(sum_of_squares(errors))} / {n}"
+
+
+def show_rmse(errors: Column) -> str:
+    mse = term(sum_of_squares(errors) / len(errors))
+    return f"The MSE is {show_mse(errors)} = {mse}. The RMSE is √{mse}."

@@ -12,71 +12,96 @@ ARRAYS = "Arrays do the arithmetic"
 MANY = "Many baskets at once"
 RECEIPTS = "Prices from receipts"
 READING = "Reading a coefficient"
+FUNCTION = "Writing a function"
 
 
 @mistake("amount and price added", see=BILL)
 def added(amounts: Column, prices: Column) -> Floats:
-    """Each kilo or bottle costs the price once, so multiply."""
+    """Multiply each amount by its price. Do not add them."""
     return np.add(amounts, prices)
 
 
 @mistake("the amounts left out", see=BILL)
 def one_of_each(amounts: Column, prices: Column) -> Column:
-    """A price is for one unit. Multiply it by how many units are in the basket."""
+    """A price is for one unit. Multiply it by the number of units in the basket."""
     return prices
 
 
 @mistake("the mean in place of the total", see=BILL)
 def mean_cost(costs: Column) -> float:
-    """The till adds the costs up, and does not divide."""
+    """The bill is the sum of the costs. Do not divide it."""
     return sum(costs) / len(costs)
 
 
 @mistake("the last item left out", see=BILL)
 def last_left_out(costs: Column) -> float:
-    """Every item in the basket is on the bill. Count your terms."""
+    """The bill includes every item. Check that you added all the costs."""
     return sum(costs[:-1])
 
 
 @mistake("the totals multiplied", see=BILL)
 def totals_multiplied(amounts: Column, prices: Column) -> float:
-    """Multiply each amount by its own price or coefficient first, and add afterwards."""
+    """First multiply each amount by its own price or coefficient. Then add."""
     return sum(amounts) * sum(prices)
 
 
 @mistake("features paired with the wrong coefficients", see=ARRAYS)
 def wrong_order(amounts: Column, prices: Column) -> float:
-    """The two lists must be in the same order, so that each feature meets its own coefficient."""
+    """Put both lists in the same order. Then each feature is multiplied by its own coefficient."""
     return float(np.dot(amounts, prices[::-1]))
 
 
 @mistake("the change in place of the new bill", see=BILL)
 def change_alone(bill: float, prices: Column, extra: float) -> float:
-    """That is how much the bill moves. Add it to the bill that you had."""
+    """This is only the change in the bill. Add it to the old bill."""
     return extra * prices[POTATOES] - prices[MILK]
 
 
-@mistake("charged for the bottle put back", see=BILL)
+@mistake("the removed bottle added to the bill", see=BILL)
 def put_back_added(bill: float, prices: Column, extra: float) -> float:
-    """One bottle fewer takes its price off the bill."""
+    """You removed one bottle, so subtract its price."""
     return bill + extra * prices[POTATOES] + prices[MILK]
 
 
 @mistake("the prices left out", see=MANY)
 def items_counted(baskets: Rows, prices: Column) -> Floats:
-    """Adding along a row only counts what is in the basket. Multiply by the prices first."""
+    """The sum of a row is only the total amount. Multiply by the prices before you add."""
     return np.sum(baskets, axis=1)
 
 
 @mistake("the totals multiplied", see=MANY)
 def row_totals_multiplied(baskets: Rows, prices: Column) -> Floats:
-    """In each row, multiply every amount by its own price, and add afterwards."""
+    """In each row, first multiply each amount by its own price. Then add."""
     return np.sum(baskets, axis=1) * sum(prices)
+
+
+@mistake("the money saved in place of the cost", see=ARRAYS)
+def discounts(amounts: Floats, prices: Floats, percent_off: float) -> Floats:
+    """This is the money that you save. Subtract it from the normal cost."""
+    return amounts * prices * percent_off / 100
+
+
+@mistake("the percentage subtracted as euros", see=ARRAYS)
+def percent_as_euros(amounts: Floats, prices: Floats, percent_off: float) -> Floats:
+    """25% off does not mean 25 euros off. Multiply each cost by the fraction that you pay."""
+    return amounts * prices - percent_off
+
+
+@mistake("the example's number in place of the argument", see=FUNCTION)
+def fixed_percentage(amounts: Floats, prices: Floats, percent_off: float) -> Floats:
+    """This always takes 25% off. Use the argument `percent_off`."""
+    return amounts * prices * 0.75
+
+
+@mistake("the bill in place of the costs", see=ARRAYS)
+def sale_total(amounts: Floats, prices: Floats, percent_off: float) -> float:
+    """Return one cost for each item. Use `*`, not `@`, and do not add the costs."""
+    return float(amounts @ prices * (1 - percent_off / 100))
 
 
 @mistake("shares of the amounts, not of the cost", see=BILL)
 def amount_shares(amounts: Floats, prices: Floats) -> Floats:
-    """A small, dear item can be most of a bill. Work out each item's cost first."""
+    """A small amount of an expensive item can cost a lot. First find the cost of each item."""
     return amounts / amounts.sum()
 
 
@@ -88,7 +113,7 @@ def percentages(amounts: Floats, prices: Floats) -> Floats:
 
 @mistake("costs in place of shares", see=ARRAYS)
 def costs_undivided(amounts: Floats, prices: Floats) -> Floats:
-    """Those are in euros. Divide each by the whole bill."""
+    """These are the costs in euros. Divide each one by the whole bill."""
     return amounts * prices
 
 
@@ -100,7 +125,7 @@ def undercharges(baskets: Floats, prices: Floats, charged: Floats) -> Floats:
 
 @mistake("all the baskets added into one bill", see=MANY)
 def one_big_bill(baskets: Floats, prices: Floats, charged: Floats) -> Floats:
-    """`.sum()` adds up the whole table. Each row needs a bill of its own."""
+    """`.sum()` adds the whole table. You need one bill for each row."""
     return charged - (baskets * prices).sum()
 
 
@@ -109,12 +134,12 @@ def price_slips(item: int, first: int) -> tuple[Mistake, Mistake]:
 
     @mistake("the difference not divided", see=RECEIPTS)
     def undivided(receipts: Rows, totals: Column) -> float:
-        """The extra money paid for several extra units. A price is for one."""
+        """The extra money paid for several extra units. Divide by that number of units."""
         return totals[first + 1] - totals[first]
 
-    @mistake("a whole total put down to one item", see=RECEIPTS)
+    @mistake("a whole total used for one item", see=RECEIPTS)
     def whole_total(receipts: Rows, totals: Column) -> float:
-        """A total pays for everything in its basket. Compare two receipts, so the rest cancels."""
+        """A total pays for all the items. Subtract two receipts that differ in only this item."""
         return totals[first] / receipts[first][item]
 
     return undivided, whole_total
@@ -122,49 +147,49 @@ def price_slips(item: int, first: int) -> tuple[Mistake, Mistake]:
 
 @mistake("the remainder not divided", see=RECEIPTS)
 def all_the_carrots(receipts: Rows, totals: Column, potatoes: float, milk: float) -> float:
-    """What is left paid for all the carrots on that receipt. A price is for one kilo."""
+    """This is the cost of all the carrots on the receipt. Divide by the number of kg."""
     return totals[0] - receipts[0][POTATOES] * potatoes - receipts[0][MILK] * milk
 
 
-@mistake("prices taken off in place of costs", see=RECEIPTS)
+@mistake("prices subtracted in place of costs", see=RECEIPTS)
 def prices_taken_off(receipts: Rows, totals: Column, potatoes: float, milk: float) -> float:
-    """Take off amount × price for the potatoes, and the same for the milk."""
+    """Subtract amount × price for the potatoes. Do the same for the milk."""
     return (totals[0] - potatoes - milk) / receipts[0][CARROTS]
 
 
 @mistake("the intercept counted in a change", see=READING)
 def intercept_in_change(base: float, rate: float, more: float) -> float:
-    """The intercept is there before and after, so it is no part of the difference."""
+    """The intercept is the same before and after. So it is not part of the change."""
     return base + rate * more
 
 
 @mistake("the intercept left out", see=READING)
 def change_for_prediction(base: float, rate: float, spend: float) -> float:
-    """That is what the advertising adds. The prediction starts from the intercept."""
+    """This is only what the advertising adds. Add the intercept too."""
     return rate * spend
 
 
 @mistake("milligrams used as grams", see=READING)
 def milligrams_as_grams(resting: float, per_gram: float, milligrams: float) -> float:
-    """The coefficient is for a whole gram, which is 1000 milligrams."""
+    """The coefficient is for one gram. Divide the milligrams by 1000 first."""
     return resting + per_gram * milligrams
 
 
 @mistake("the intercept left out", see=READING)
 def rise_alone(resting: float, per_gram: float, milligrams: float) -> float:
-    """That is what the dose adds. The prediction starts from the intercept."""
+    """This is only what the dose adds. Add the intercept too."""
     return per_gram * milligrams / 1000
 
 
-@mistake("a fall counted as a rise", see=READING)
+@mistake("a decrease counted as an increase", see=READING)
 def fall_as_rise(changes: Column, coefficients: Column) -> float:
-    """Less of a feature is a negative change, so its term is subtracted."""
+    """Less of a feature is a negative change. Give that change a minus sign."""
     return float(np.dot(np.abs(changes), coefficients))
 
 
 @mistake("the comparison reversed", see=ARRAYS)
 def count_too_low(rows: Floats, prices: Floats, actual: Floats) -> int:
-    """Count the houses whose prediction is above the sale price, not below it."""
+    """Count the houses whose prediction is higher than the sale price, not lower."""
     return int((rows @ prices < actual).sum())
 
 
@@ -173,6 +198,7 @@ TOTAL = (mean_cost, last_left_out)
 WEIGHTED_SUM = (totals_multiplied, wrong_order)
 CHANGE = (change_alone, put_back_added)
 BILLS = (items_counted, row_totals_multiplied)
+SALE = (discounts, percent_as_euros, fixed_percentage, sale_total)
 SHARES = (amount_shares, percentages, costs_undivided)
 OVERCHARGES = (undercharges, one_big_bill)
 LAST_PRICE = (all_the_carrots, prices_taken_off)

@@ -61,6 +61,12 @@ def test_the_lessons_readings_of_the_model():
     assert ref.cigarettes_to_zero([75, -0.5, 1]) == 150
 
 
+def test_the_practice_change_is_the_difference_of_two_predictions():
+    before, after = [1, 8, 2], [1, 2, 3]
+    old, new = ref.predict_rows([before, after], *MODEL)
+    assert ref.prediction_change(before, after, MODEL[1]) == new - old == 4
+
+
 def test_recoding_changes_no_prediction():
     men = ref.equation_for_men(*MODEL)
     intercept, female = ref.recoded(*MODEL, men)

@@ -6,7 +6,7 @@ from lessonkit.data.lectures import FILMS, READINGS
 from lessonkit.drawing import describe
 from lessonkit.explorers.measuring_error import drag_an_outlier, one_guess, see_the_squares
 from solutions_lib import measuring_error as ref
-from solutions_lib.cases.measuring_error import EXAMPLE
+from solutions_lib.cases.measuring_error import EXAMPLE, LIMIT_EXAMPLE
 from solutions_lib.maths import error_measures as measures
 from solutions_lib.mistakes import measuring_error as slips
 
@@ -72,6 +72,11 @@ def test_the_lectures_one_error():
 def test_the_lectures_losses():
     expected = [0, 10, 50, 10 / 3, 50 / 3, 4.08248290464]
     assert [measure(*BAKERY) for measure in MEASURES] == pytest.approx(expected, abs=1e-11)
+
+
+def test_the_practice_example_tells_every_mistake_apart():
+    wrong = [mistake.calculate(*LIMIT_EXAMPLE) for mistake in slips.LARGE_ERRORS]
+    assert (ref.count_large_errors(*LIMIT_EXAMPLE), wrong) == (3, [1, 4, 0.6])
 
 
 def test_the_lectures_films():

@@ -45,6 +45,10 @@ def test_the_lectures_bill_is_15_euros():
     assert ref.changed_bill(15, SHOPPING.prices, 2) == 16
 
 
+def test_the_practice_sale_gives_the_costs_in_its_prompt():
+    assert ref.sale_costs([2, 1, 4], [4, 6, 3], 25) == [6, 4.5, 9]
+
+
 def test_the_lessons_stall_and_tablet():
     assert ref.recover_prices(*STALL) == [1.5, 3, 2]
     assert ref.blood_pressure(120, 1000, 5) == 125
