@@ -12,6 +12,8 @@ c.Deadlines.time_zone = "UTC"
 # Each day begun after the grace period costs this percentage of a unit's full marks.
 c.Deadlines.grace_minutes = 15
 c.Deadlines.percent_per_day = 10
+# Late days that each student may use for free in the term.
+c.Deadlines.slip_days = 0
 
 # Attempts that get early feedback, before the deadline.
 c.Feedback.tries = 3

@@ -5,7 +5,18 @@ from typing import Any
 
 import click
 
-from grader.commands import authoring, demo, desk, export, feedback, grading, report, status, term
+from grader.commands import (
+    authoring,
+    demo,
+    desk,
+    exceptions,
+    export,
+    feedback,
+    grading,
+    report,
+    status,
+    term,
+)
 from grader.errors import WorkbookError
 
 
@@ -46,6 +57,10 @@ for command in (
     term.roster,
     term.due,
     term.extend,
+    exceptions.group,
+    exceptions.excuse,
+    exceptions.withdraw,
+    exceptions.cancel,
     term.collect,
     grading.grade,
     status.status,

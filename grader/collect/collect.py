@@ -23,6 +23,7 @@ from grader.course.deadlines import now
 from grader.course.receipt import Receipt
 from grader.errors import WorkbookError
 from grader.gradebook.database import schedule_of
+from grader.gradebook.groups import Groups
 from grader.gradebook.people import People, is_safe_id, save_aliases
 from grader.gradebook.writer import ENROL
 from grader.lms.moodle import MOODLE
@@ -39,6 +40,7 @@ class Collection:
         """With `on_time`, the instructor vouches for work that has no time."""
         self._course, self._database, self._unit, self._source = course, database, unit, source
         self.people = People(course, database)
+        self._groups = Groups(database, unit)
         self._journal = Journal(course, unit, source)
         self._store = SubmissionStore(course, unit, self._journal)
         self._notebook_names = [path.name for path in course.master_files(unit)]
@@ -83,7 +85,8 @@ class Collection:
                 if taken := sorted(filter(self._store.current, typed)):
                     attempt.doubtful_origin = f"it has the id of {taken[0]}, who has other work"
         believed = [each for each in attempts if not each.doubtful_origin]
-        found = iter(owners([each.receipt for each in believed], self.people))
+        receipts = [each.receipt for each in believed]
+        found = map(self._or_group, receipts, owners(receipts, self.people))
         return [
             (each, Owner(why_nobody=each.doubtful_origin) if each.doubtful_origin else next(found))
             for each in attempts
@@ -126,6 +129,13 @@ class Collection:
         if receipt.route == MOODLE.name or not self.people.accounts(receipt.route, student):
             self._link(student, receipt)
         self._finish(is_chosen=True)
+
+    def _or_group(self, receipt: Receipt, owner: Owner) -> Owner:
+        """Work that fits no student may have a group's name, perhaps before the sender's."""
+        names = [*receipt.ids, receipt.name, receipt.name.rpartition(" - ")[0]]
+        if owner.student or len(groups := self._groups.named(names)) != 1:
+            return owner
+        return Owner(min(groups[0].members, key=lambda each: not self._store.current(each)))
 
     def _peek(self, attempt: Attempt) -> Files:
         with suppress(Refused, OSError):

@@ -12,6 +12,7 @@ from grader.course.deadlines import Deadlines
 from grader.course.layout import SUBMITTED
 from grader.course.receipt import Receipt
 from grader.gradebook.database import schedule_of
+from grader.gradebook.groups import Group, set_lms_groups
 from grader.gradebook.people import People
 from grader.lms.moodle import MOODLE
 from grader.lms.rosters import kept_rosters, receipts_from, roster_for
@@ -80,7 +81,7 @@ def _participants(course: Course, unit: str) -> set[str]:
 
 
 def apply_worksheet(course: Course, database: Connection, unit: str) -> Iterator[str]:
-    """Take the latest worksheet's deadlines, and flag work that it casts doubt on. It commits."""
+    """Take the latest worksheet's deadlines and groups, and flag doubtful work. It commits."""
     schedule, people = schedule_of(database, unit), People(course, database)
     participants = _participants(course, unit)
     roster = roster_for(course, MOODLE, participants) if participants else None
@@ -93,8 +94,14 @@ def apply_worksheet(course: Course, database: Connection, unit: str) -> Iterator
             for student in people.having(MOODLE.name, number)
         }
     )
+    receipts = receipts_from(course, MOODLE, unit)
+    # A copy that was filed by hand has no participant's number.
+    teams = {
+        tuple(sorted({s, *r.partners})) for s, r in receipts.items() if r.lms_id and r.partners
+    }
+    set_lms_groups(database, unit, MOODLE.name, map(Group, sorted(teams)))
     database.commit()
-    for student, receipt in receipts_from(course, MOODLE, unit).items():
+    for student, receipt in receipts.items():
         if not (row := rows.get(receipt.lms_id)):
             continue
         reasons = MOODLE.objections(row, receipt, schedule.policy)

@@ -37,6 +37,11 @@ class Deadlines(Configurable):
         return policy
 
     @property
+    def budget(self) -> int:
+        """Slip days mean nothing where late work is free."""
+        return self.slip_days if self.percent_per_day else 0
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 

@@ -1,6 +1,6 @@
 """The file that an LMS imports. It has one unit, as a blank cell can erase a grade there."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,21 +10,19 @@ from sqlalchemy.dialects.sqlite import insert
 from grader.course.course import Course
 from grader.course.files import atomic_write
 from grader.course.layout import EXPORTS
-from grader.course.receipt import Receipt
 from grader.errors import WorkbookError
+from grader.export.columns import column_of, read_exemptions, rows_by_student
 from grader.export.summary import not_final
 from grader.gradebook.database import schedule_of
 from grader.gradebook.exports import mark_stale, record
 from grader.gradebook.people import People
-from grader.gradebook.standing import Standing, standings
+from grader.gradebook.standing import Standing, Status, standings
 from grader.gradebook.tables import LMS_COLUMNS, REPLACEABLE, rows_for, upsert
-from grader.lms.base import GradeColumn, GradeRow, Lms
-from grader.lms.enrol import enrolled_as
+from grader.lms.base import GradeRow, Lms
 from grader.lms.rosters import SYSTEMS, receipts_from, roster_for
-from grader.lms.spreadsheet import Row, Spreadsheet, figure, table_bytes
+from grader.lms.spreadsheet import Row, figure, table_bytes
 from grader.wording import counted, some_of, squashed
 
-EXCUSED = {"ex", "exempt", "excused"}
 # What an LMS itself writes where there is no grade yet.
 NO_GRADE = ("needsgrading", "needsmarking", "inprogress", "readytograde")
 
@@ -50,7 +48,7 @@ class Upload:
                 f"Give {lms.name.capitalize()}'s {which} to `workbook roster` first."
             )
         self.roster, self.ours = roster, schedule_of(database, unit).full_marks
-        self.column = _column(database, unit, lms, roster, title, self.receipts, self.ours)
+        self.column = column_of(database, unit, lms, roster, title, self.receipts, self.ours)
         self.maximum = self.column.full_marks(self.ours)
         self._replaceable = defaultdict(list)
         for each in database.execute(rows_for(REPLACEABLE, unit).filter_by(lms=lms.name)):
@@ -59,10 +57,23 @@ class Upload:
         self.capped: list[str] = []
         self.left_out = defaultdict(list)
         self.left_out["as not final (see `workbook status`)"] = not_final(self.everyone.values())
-        rows = _rows_by_student(lms, roster, People(course, database))
+        rows = rows_by_student(lms, roster, People(course, database))
         for student, standing in self.everyone.items():
             if standing.final is not None:
                 self._add(standing, standing.final, rows.get(student), overwrite)
+            elif standing.status is Status.EXCUSED and student in rows:
+                self._excuse(student, rows[student], overwrite)
+
+    def _excuse(self, student: str, row: Row, overwrite: bool) -> None:
+        name, grade = self.lms.name.capitalize(), self.column.exemption(row) or self.lms.exemption
+        if not grade:
+            self.left_out[f"as excused; exempt them by hand in {name}"].append(student)
+        elif not overwrite and self._is_typed(row, [grade, *self._replaceable[student]]):
+            self.left_out[f"as a grade was entered in {name} (--overwrite excuses them)"].append(
+                student
+            )
+        else:
+            self.grades[student] = GradeRow(row, grade, "Excused.")
 
     def _add(self, standing: Standing, final: float, row: Row | None, overwrite: bool) -> None:
         student, name = standing.student, self.lms.name.capitalize()
@@ -71,8 +82,6 @@ class Upload:
         grade = self.column.spell(min(score, limit))
         if not row:
             why = f"with no row of their own in rosters/{self.roster.path.name}"
-        elif row[self.column.header].casefold() in EXCUSED:
-            why = f"as excused in {name}"
         elif self.lms.is_locked(row):
             why = f"as their grade is locked in {name}"
         elif not overwrite and self._is_typed(row, [grade, *self._replaceable[student]]):
@@ -86,7 +95,9 @@ class Upload:
 
     def _is_typed(self, row: Row, ours: list[str]) -> bool:
         cell = row.first(self.column.header)
+        # An exemption that is still there for a student with a mark has been taken back here.
         is_grade = cell and not squashed(cell).startswith(NO_GRADE) and cell not in ours
+        is_grade = is_grade and not self.column.exemption(row)
         return bool(is_grade) and not any(self.column.holds(row, grade) for grade in ours)
 
     def content(self) -> bytes:
@@ -96,11 +107,14 @@ class Upload:
 def export_upload(
     course: Course, database: Connection, unit: str, lms: Lms, title: str | None, overwrite: bool
 ) -> Iterator[str]:
-    upload, path = Upload(course, database, unit, lms, title, overwrite), _path(course, unit, lms)
-    column, roster, ours = upload.column, upload.roster, upload.ours
     keys = {"unit": unit, "lms": lms.name}
     if title:
+        # A title that fits no column is refused before it is remembered.
+        Upload(course, database, unit, lms, title)
         database.execute(upsert(LMS_COLUMNS, list(keys), ["title"]), keys | {"title": title})
+    yield from read_exemptions(course, database, [unit])
+    upload, path = Upload(course, database, unit, lms, title, overwrite), _path(course, unit, lms)
+    column, roster, ours = upload.column, upload.roster, upload.ours
     if upload.grades:
         atomic_write(path, upload.content())
         replaceable = [
@@ -147,45 +161,8 @@ def _path(course: Course, unit: str, lms: Lms) -> Path:
     return course.root / EXPORTS / f"{unit}-{lms.name}.csv"
 
 
-def _rows_by_student(lms: Lms, roster: Spreadsheet, people: People) -> dict[str, Row]:
-    claims = [(enrolled_as(person, lms, people), person) for person in lms.people(roster)]
-    accounts = {
-        (min(found), person.lms_id): person.row for found, person in claims if len(found) == 1
-    }
-    times = Counter(student for student, _ in accounts)
-    return {student: row for (student, _), row in accounts.items() if times[student] == 1}
-
-
-def _column(
-    database: Connection,
-    unit: str,
-    lms: Lms,
-    roster: Spreadsheet,
-    named: str | None,
-    receipts: list[Receipt],
-    full_marks: float,
-) -> GradeColumn:
-    """The column that was named, now or before; else the one with the assignment's title."""
-    columns = lms.columns(roster)
-    if lms.roster_per_assignment:
-        return columns[0]
-    stored = database.execute(rows_for(LMS_COLUMNS, unit).filter_by(lms=lms.name)).first()
-    chosen = named or (stored.title if stored else None)
-    own_titles = [unit, unit.partition("_")[2], *(receipt.title for receipt in receipts)]
-    titles = set(filter(None, map(squashed, [chosen] if chosen else own_titles)))
-    fits = [each for each in columns if titles & {squashed(each.title), squashed(each.header)}]
-    if len(fits) == 1:
-        return fits[0]
-    if not fits and not chosen and (column := lms.new_column(unit, full_marks)):
-        return column
-    on_offer = [f"“{each.header if fits else each.title}”" for each in fits or columns]
-    raise WorkbookError(
-        f"Name {unit}'s column with `workbook export {unit} --to {lms.name} --column TITLE`; "
-        f"the gradebook that `workbook roster` last read has {some_of(on_offer, 20) or 'none'}."
-    )
-
-
 def _comment(standing: Standing, full_marks: float) -> str:
     marks = "; ".join(f"{cell} {figure(score)}" for (_, cell), score in standing.scores.items())
     late = f" Late penalty: {figure(standing.penalty)}." if standing.penalty else ""
-    return f"{figure(standing.earned)} of {figure(full_marks)}: {marks}.{late}"
+    slip = f" Slip days used: {standing.slip_days}." if standing.slip_days else ""
+    return f"{figure(standing.earned)} of {figure(full_marks)}: {marks}.{late}{slip}"

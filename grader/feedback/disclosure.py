@@ -1,6 +1,8 @@
 """What a student's page may show now. Every rule about deadlines, tries and solutions is here."""
 
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from sqlalchemy import Connection
 
@@ -9,9 +11,13 @@ from grader.course.course import Course
 from grader.course.feedback import Feedback
 from grader.course.layout import SUBMITTED
 from grader.feedback.worked import has_steps
+from grader.gradebook.absences import excused, withdrawn
 from grader.gradebook.database import schedule_of
 from grader.gradebook.given import Answers, Given, content_of, given_in
-from grader.gradebook.standing import Standing
+from grader.gradebook.groups import Groups
+from grader.gradebook.people import People
+from grader.gradebook.slip_days import Balance
+from grader.gradebook.standing import Standing, slip_balances
 from grader.notebooks.master import load_masters
 from grader.wording import some_of
 
@@ -19,12 +25,16 @@ from grader.wording import some_of
 @dataclass(frozen=True)
 class Disclosure:
     answers: Answers = Answers.NONE
+    # What the student had before this unit.
+    slip_days: Balance = field(default_factory=lambda: Balance(0))
     # Before the student's deadline. Only then do the other fields matter.
     is_early: bool = False
     # Whether this attempt is one of the tries that get early feedback.
     is_try: bool = False
     tries: int = 0
     tries_left: int = 0
+    # The last time at which the student or a partner can hand in for free.
+    until: datetime | None = None
 
 
 class Policy:
@@ -46,7 +56,15 @@ class Policy:
         self._history = given_in(database, unit, only)
         self._schedule = schedule = schedule_of(database, unit)
         schedule.read()
-        self._extended = list(filter(self._is_early, schedule.extended))
+        self._groups = Groups(database, unit)
+        students = {*People(course, database).enrolled, *course.submitters(unit)}
+        self._absent = excused(database, unit) | withdrawn(database)
+        self._slip_days = defaultdict(
+            lambda: Balance(schedule.policy.budget),
+            slip_balances(course, database, schedule, students),
+        )
+        present = sorted({*students, *schedule.extended} - self._absent)
+        self._extended = list(filter(self._is_early, present))
         self._is_due = bool(schedule.policy.days_late(self._now, schedule.due))
         # Whether everybody's time is up.
         self._is_closed = self._is_due and not self._extended if schedule.due else closed
@@ -58,8 +76,9 @@ class Policy:
         history = self._history.get(student, [])
         record = next((each for each in history if each.work == work), None)
         if not record:
-            content = content_of(self._course.folder(SUBMITTED, student, self._unit))
+            content = content_of(self._course.folder(SUBMITTED, standing.author, self._unit))
             record = Given(self._unit, student, work, content, self._now, None, Answers.NONE, False)
+        slip_days = self._slip_days[student]
         if self._is_early(student):
             used = {each.content for each in history if each.used_try}
             is_try = record.content in used or len(used) < self._tries
@@ -68,11 +87,15 @@ class Policy:
             if is_try and any(each.verdicts for each in marks):
                 used.add(record.content)
                 record = replace(record, used_try=True)
-            left = max(0, self._tries - len(used))
-            return Disclosure(Answers.NONE, True, is_try, self._tries, left), record
+            left, until = max(0, self._tries - len(used)), self._until(student)
+            return Disclosure(
+                Answers.NONE, slip_days, True, is_try, self._tries, left, until
+            ), record
         answers = self._answers(standing, history)
         mark = record.mark if standing.final is None else standing.final
-        return Disclosure(answers), replace(record, mark=mark, answers=max(answers, record.answers))
+        return Disclosure(answers, slip_days), replace(
+            record, mark=mark, answers=max(answers, record.answers)
+        )
 
     def why_no_solutions(self) -> str:
         """Why solutions that were asked for are left out, if they are."""
@@ -84,7 +107,7 @@ class Policy:
                 f"{left_out}: with no due date, students can still hand in. "
                 "When nobody can, add --closed."
             )
-        last = max(filter(None, [schedule.due, *map(schedule.deadline, self._extended)]))
+        last = max(filter(None, [schedule.due, *map(self._until, self._extended)]))
         who = some_of(self._extended) if self._is_due else "students"
         grace = " and its grace period" if schedule.policy.grace_minutes else ""
         return (
@@ -93,8 +116,17 @@ class Policy:
         )
 
     def _is_early(self, student: str) -> bool:
-        deadline = self._schedule.deadline(student)
-        return bool(deadline) and not self._schedule.policy.days_late(self._now, deadline)
+        until = self._until(student)
+        return bool(until) and not self._schedule.policy.days_late(self._now, until)
+
+    def _until(self, student: str) -> datetime | None:
+        members = {student, *(set(self._groups.members(student)) - self._absent)}
+        ends = (
+            self._schedule.policy.days_after(deadline, self._slip_days[each].left)
+            for each in members
+            if (deadline := self._schedule.deadline(each))
+        )
+        return max(ends, default=None)
 
     def _answers(self, standing: Standing, history: list[Given]) -> Answers:
         if standing.so_far is None:

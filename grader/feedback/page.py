@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cache, partial
 
 from jinja2 import Template
@@ -18,6 +17,7 @@ from grader.feedback.questions import Node, QuestionCells, divide
 from grader.feedback.worked import personal_parts, worked_steps
 from grader.gradebook.given import Answers
 from grader.gradebook.rubric import ItemResult
+from grader.gradebook.rulings import Ruling
 from grader.gradebook.standing import CellKey, Standing
 from grader.markup import MATH_STYLE, as_html
 from grader.notebooks.master import Master, load_masters
@@ -44,6 +44,7 @@ class PageQuestion:
     points: float | None = None
     score: float | None = None
     set_by_hand: bool = False
+    ruling: Ruling | None = None
     rubric: list[ItemResult] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
     worked: list[str] = field(default_factory=list)
@@ -56,6 +57,8 @@ class PageQuestion:
 
     @property
     def lost(self) -> float:
+        if self.ruling:
+            return 0
         if self.points is None or self.score is None:
             return sum(each.points - each.score for each in self.faults)
         return round(self.points - self.score, 6)
@@ -91,7 +94,7 @@ def feedback_page(
 ) -> str:
     """`keep_tex` is for a page that goes into a notebook, which sets its own formulas."""
     assert standing.result
-    path = course.folder(AUTOGRADED, standing.student, standing.unit) / f"{master.name}.ipynb"
+    path = course.folder(AUTOGRADED, standing.author, standing.unit) / f"{master.name}.ipynb"
     is_graded = standing.so_far is not None and path.exists()
     questions: list[PageQuestion] = []
     others: list[Node] = []
@@ -105,7 +108,6 @@ def feedback_page(
         else:
             _add_marks(master, standing, questions, disclosure, rubrics)
     masters = load_masters(course, standing.unit)
-    handed_in = standing.result.timestamp
     return _template(keep_tex).render(
         title=next((cell.title for cell in master.cells if cell.title), master.name),
         standing=standing,
@@ -115,10 +117,10 @@ def feedback_page(
         questions=questions,
         others=others,
         to_revise=_to_revise(questions),
-        full_marks=sum(cell.points or 0 for each in masters for cell in each.marked),
+        full_marks=standing.full_marks,
         is_one_of_several=len(masters) > 1,
         policy=Deadlines.of(course),
-        handed_in=datetime.fromisoformat(handed_in) if handed_in else None,
+        handed_in=standing.handed_in,
         has_numbers=any(question.numbers for question in master.questions),
         repairs=standing.result.repairs,
         math_style=MATH_STYLE,
@@ -130,7 +132,10 @@ def _question(
 ) -> PageQuestion:
     assert standing.result
     mark = standing.result.marks.get(master.name, {}).get(shown.cell.grade_id)
-    question = PageQuestion(number, shown, mark.verdicts if mark else [])
+    # The verdicts on a bad question may be wrong themselves.
+    ruling = standing.rulings.get((master.name, shown.cell.grade_id))
+    verdicts = mark.verdicts if mark and not ruling else []
+    question = PageQuestion(number, shown, verdicts, ruling=ruling)
     parts = shown.cell.question.parts if shown.cell.question else ()
     personal = {part.name for part in parts if part in personal_parts(master)}
     numbered = QUESTION_NUMBER.match(shown.title)
@@ -141,7 +146,14 @@ def _question(
 
 def _early(master: Master, question: PageQuestion) -> PageQuestion:
     verdicts, withheld = early_verdicts(master, question.shown.cell, question.verdicts)
-    return PageQuestion(question.number, question.shown, verdicts, withheld, twin=question.twin)
+    return PageQuestion(
+        question.number,
+        question.shown,
+        verdicts,
+        withheld,
+        ruling=question.ruling,
+        twin=question.twin,
+    )
 
 
 def _add_marks(
@@ -158,9 +170,11 @@ def _add_marks(
         key = master.name, cell.grade_id
         about = [(master.name, each.grade_id) for each in dict.fromkeys([*cell.answers, cell])]
         question.points, question.score = cell.points, standing.scores.get(key)
+        question.comments = [standing.comments[each] for each in about if each in standing.comments]
+        if question.ruling:
+            continue
         question.set_by_hand = key in standing.overridden and not cell.is_hand_marked
         question.rubric = [each for each in rubrics.get(key, []) if each.earned or each.points > 0]
-        question.comments = [standing.comments[each] for each in about if each in standing.comments]
         question.worked = worked.get(cell, [])
 
 

@@ -15,6 +15,7 @@ from grader.feedback.disclosure import Disclosure, Policy
 from grader.feedback.page import feedback_page
 from grader.feedback.uploads import Pages
 from grader.gradebook.given import record_given
+from grader.gradebook.groups import Groups
 from grader.gradebook.rubric import ItemResult, rubric_results
 from grader.gradebook.standing import CellKey, Standing, Status
 from grader.notebooks.master import load_masters
@@ -47,7 +48,8 @@ def marks_shown(written: Iterable[Written]) -> dict[str, float | None]:
 def write_pages(
     course: Course, database: Connection, unit: str, standings: Iterable[Standing], policy: Policy
 ) -> list[Written]:
-    rubrics = rubric_results(database, unit, policy.only)
+    only = policy.only if policy.only and not Groups(database, unit).partners(policy.only) else None
+    rubrics = rubric_results(database, unit, only)
     written, waiting = [], iter(standings)
     while batch := list(islice(waiting, BATCH_SIZE)):
         records = []
@@ -56,7 +58,7 @@ def write_pages(
             disclosure, record = policy.decide(standing)
             folder = course.folder(FEEDBACK, standing.student, unit)
             render = partial(
-                _render, course, standing, disclosure, rubrics.get(standing.student, {})
+                _render, course, standing, disclosure, rubrics.get(standing.author, {})
             )
             pages = {folder / name: page for name, page in render(False).items()}
             records.append(record)

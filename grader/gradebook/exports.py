@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -98,6 +98,18 @@ def mark_stale_exports(
         if path.suffix != STALE_SUFFIX:
             with suppress(FileNotFoundError):  # Another marker's save has just renamed it.
                 yield mark_stale(path)
+
+
+def mark_stale_for(
+    course: Course, database: Connection, units: list[str], students: Collection[str] | None = None
+) -> Iterator[str]:
+    """Rename the files about these students, or any, after a change that need not move a mark."""
+    query = select(EXPORTED.c.file).distinct().where(EXPORTED.c.unit.in_(units))
+    if students is not None:
+        query = query.where(EXPORTED.c.student.in_(students))
+    for name in database.scalars(query).all():
+        if (path := course.root / EXPORTS / name).exists():
+            yield mark_stale(path)
 
 
 def mark_stale(path: Path) -> str:

@@ -6,11 +6,24 @@ from datetime import timedelta
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Select, and_, func, select
+from sqlalchemy import Connection, Select, and_, func, select, union
 
 from grader.course.deadlines import now
+from grader.gradebook.groups import WHOLE_COURSE
 from grader.gradebook.hand_marks import grades_of, waits
-from grader.gradebook.tables import CLAIMS, GRADES, QUEUE, RESULTS, SUBMISSIONS, QuestionKey, upsert
+from grader.gradebook.tables import (
+    CLAIMS,
+    EXCUSALS,
+    GRADES,
+    GROUPS,
+    QUEUE,
+    RESULTS,
+    RULINGS,
+    SUBMISSIONS,
+    WITHDRAWALS,
+    QuestionKey,
+    upsert,
+)
 from grader.results import SubmissionResult
 
 # It changes with the work or the unit. A rarer regrade is noticed when the answer is shown.
@@ -69,16 +82,38 @@ def queued(question: QuestionKey, *conditions: Any) -> Select:
     )
 
 
+def _counts(question: QuestionKey, student: Any) -> Any:
+    """A condition: the answer's mark matters. An absent student's may matter to their partners."""
+    absent = union(
+        select(EXCUSALS.c.student).filter_by(unit=question.unit, excused=True),
+        select(WITHDRAWALS.c.student),
+    )
+    in_group = select(GROUPS.c.student).where(
+        GROUPS.c.unit.in_([question.unit, WHOLE_COURSE]), GROUPS.c.key != ""
+    )
+    is_ruled = select(RULINGS).where(*question.rows_in(RULINGS)).exists()
+    return ~is_ruled & (student.not_in(absent) | student.in_(in_group))
+
+
+def _waits(question: QuestionKey, student: Any = QUEUE.c.student) -> Any:
+    return waits(question) & _counts(question, student)
+
+
 def progress(database: Connection, question: QuestionKey) -> Progress:
     counts = func.count(), func.count().filter(waits(question))
-    query = queued(question).with_only_columns(*counts).order_by(None)
+    query = (
+        queued(question, _counts(question, QUEUE.c.student))
+        .with_only_columns(*counts)
+        .order_by(None)
+    )
     return Progress(*database.execute(query).one())
 
 
 def count_waiting(database: Connection, question: QuestionKey) -> int:
     """Also those that the queue has not read yet."""
     query = grades_of(question).join(RESULTS, _has_result(question.unit, SUBMISSIONS.c.student_id))
-    return database.scalar(query.where(waits(question)).with_only_columns(func.count())) or 0
+    query = query.where(_waits(question, SUBMISSIONS.c.student_id))
+    return database.scalar(query.with_only_columns(func.count())) or 0
 
 
 def result_of(database: Connection, unit: str, student: str) -> SubmissionResult | None:
@@ -93,7 +128,7 @@ def _claims(question: QuestionKey) -> Select:
 def free_answers(question: QuestionKey, holder: str) -> Select:
     """A query for the waiting answers that nobody else holds."""
     taken = _claims(question).where(CLAIMS.c.holder != holder)
-    return queued(question, waits(question), QUEUE.c.content.not_in(taken))
+    return queued(question, _waits(question), QUEUE.c.content.not_in(taken))
 
 
 def next_free(database: Connection, question: QuestionKey, holder: str, after: str = "") -> Any:
@@ -115,7 +150,7 @@ def holder_of(database: Connection, question: QuestionKey, content: str) -> str 
 def holders(database: Connection, question: QuestionKey) -> dict[str, int]:
     """How many waiting answers each holds."""
     query = (
-        queued(question, waits(question), CLAIMS.c.until > now())
+        queued(question, _waits(question), CLAIMS.c.until > now())
         .join(CLAIMS, and_(CLAIMS.c.content == QUEUE.c.content, *question.rows_in(CLAIMS)))
         .with_only_columns(CLAIMS.c.holder, func.count())
         .group_by(CLAIMS.c.holder)

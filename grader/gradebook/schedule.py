@@ -8,10 +8,13 @@ from sqlalchemy import Connection, bindparam, select
 
 from grader.course.deadlines import Deadlines
 from grader.errors import WorkbookError
+from grader.gradebook.rulings import Ruling, rulings_in
 from grader.gradebook.tables import (
     ASSIGNMENTS,
+    CELLS,
     EXTENSIONS,
     LMS_DEADLINES,
+    NOTEBOOKS,
     SUBMISSIONS,
     SUBMITTED,
     rows_for,
@@ -43,12 +46,15 @@ class Schedule:
         marks = select(api.Notebook.id, api.Notebook.max_score.label("max_score"))
         notebooks = database.execute(marks.where(api.Notebook.assignment_id == self._assignment))
         self._full_marks = {row.id: row.max_score for row in notebooks}
+        self.rulings = rulings_in(database, unit)
+        if cancelled := {key for key, each in self.rulings.items() if each is Ruling.CANCELLED}:
+            self._take_off(cancelled)
         self._granted = {
             r.student: r._asdict() for r in database.execute(rows_for(EXTENSIONS, unit))
         }
         self._in_lms = {r.student: r.until for r in database.execute(rows_for(LMS_DEADLINES, unit))}
         # These are filled in by `read`.
-        self.penalties: dict[str, float] = {}
+        self.handed_in: dict[str, datetime | None] = {}
         self._replaced: set[str] = set()
         self.days_late: dict[str, int] = {}
         self._set_in_nbgrader: dict[str, datetime] = {}
@@ -105,7 +111,7 @@ class Schedule:
         self.charge()
 
     def read(self, only: str | None = None) -> list[Any]:
-        """Work out each graded student's lateness and penalty. It writes nothing."""
+        """Work out each graded student's lateness. It writes nothing."""
         query = HANDED_IN_BY if only else HANDED_IN
         keys = {"assignment": self._assignment, "student": only}
         rows = list(self._database.execute(query, keys))
@@ -118,9 +124,8 @@ class Schedule:
             self._set_in_nbgrader.pop(student, None)
             if self.due and row.extension and student not in self._granted:
                 self._set_in_nbgrader[student] = self.due + row.extension
-            days = self.policy.days_late(row.timestamp, self.deadline(student))
-            self.days_late[student] = days
-            self.penalties[student] = self.policy.penalty(days, self.full_marks)
+            self.handed_in[student] = row.timestamp
+            self.days_late[student] = self.policy.days_late(row.timestamp, self.deadline(student))
         return rows
 
     def charge(self, only: str | None = None) -> None:
@@ -138,6 +143,17 @@ class Schedule:
                 changes.append({"row": row.submitted, "late_submission_penalty": penalty})
         if changes:
             self._database.execute(SET_PENALTY, changes)
+
+    def _take_off(self, cancelled: set[tuple[str, str]]) -> None:
+        for table in (api.GradeCell.__table__, api.TaskCell.__table__):
+            query = (
+                select(NOTEBOOKS.c["id", "name"], CELLS.c.name.label("cell"), table.c.max_score)
+                .select_from(table.join(CELLS).join(NOTEBOOKS))
+                .where(NOTEBOOKS.c.assignment_id == self._assignment)
+            )
+            for row in self._database.execute(query):
+                if (row.name, row.cell) in cancelled:
+                    self._full_marks[row.id] -= row.max_score
 
     def _copy_extension(self, row: Any) -> None:
         if granted := self._granted.get(row.student_id):

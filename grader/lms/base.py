@@ -13,6 +13,7 @@ from grader.lms.plain import Roster
 from grader.lms.spreadsheet import Row, Spreadsheet, figure
 
 DECIMAL = r"\d+(?:[.,]\d+)?"
+EXEMPTIONS = ("ex", "exempt", "exempted", "excused")
 
 
 @dataclass
@@ -32,6 +33,10 @@ class GradeColumn:
         values = [float(each[0].replace(",", ".")) for each in numbers if each]
         return len(values) == 2 and abs(values[0] - values[1]) < 0.006
 
+    def exemption(self, row: Row) -> str:
+        """The row's cell, if that says that the student is excused."""
+        return row[self.header] if row[self.header].casefold() in EXEMPTIONS else ""
+
     def spell(self, score: float) -> str:
         return figure(score).replace(".", "," if "," in self.maximum else ".")
 
@@ -50,6 +55,8 @@ class Lms(Roster, ABC):
     roster_per_assignment = False
     # Whether it ignores a grade that is above the column's maximum.
     refuses_extra_credit = False
+    # The grade that excuses a student on import, where one is known.
+    exemption = ""
     how_to_upload_grades: str
     how_to_upload_feedback: str
 

@@ -26,6 +26,7 @@ class Canvas(Lms):
         r"_(?:(?P<attachment>[1-9]\d{0,17})_|(?=(?:text|link)\.html$))(?P<file>[^/]+)$",
         re.I,
     )
+    exemption = "EX"
     how_to_upload_grades = "Grades > Import"
     how_to_upload_feedback = "the assignment's Re-Upload Submissions"
 

@@ -14,6 +14,7 @@ from grader.collect.sources import from_download
 from grader.collect.worksheets import apply_worksheet
 from grader.course.course import Course
 from grader.errors import WorkbookError
+from grader.export.columns import read_exemptions
 from grader.gradebook.database import editing, schedule_of
 from grader.gradebook.exports import mark_stale_exports
 from grader.progress import with_progress
@@ -62,4 +63,6 @@ def undo_collection(course: Course, unit: str) -> Iterator[str]:
 
 def _follow_up(course: Course, database: Connection, unit: str) -> Iterator[str]:
     yield from (f"  {line}" for line in apply_worksheet(course, database, unit))
+    # The download may have told us the assignment's title.
+    yield from read_exemptions(course, database, [unit])
     yield from mark_stale_exports(course, database)

@@ -14,6 +14,7 @@ from grader.feedback.packs import pack
 from grader.feedback.pages import Written, is_up_to_date, marks_shown, write_pages
 from grader.gradebook.database import editing
 from grader.gradebook.given import Answers
+from grader.gradebook.groups import Groups
 from grader.gradebook.people import People
 from grader.gradebook.standing import Standing, Status, standings
 from grader.progress import with_progress
@@ -40,7 +41,9 @@ def feedback(
     with editing(course) as database:
         if student:
             student = _find(course, database, units, student)
-        for unit in _handed_in(course, units, student) if student else course.collected(units):
+        for unit in (
+            _handed_in(course, database, units, student) if student else course.collected(units)
+        ):
             policy = Policy(course, database, unit, student, solutions, closed)
             everyone = standings(course, database, unit, only=student).values()
             current = [each for each in everyone if is_up_to_date(each)]
@@ -69,13 +72,17 @@ def feedback(
         )
 
 
-def _handed_in(course: Course, units: list[str], student: str) -> list[str]:
-    return [unit for unit in units if course.folder(SUBMITTED, student, unit).is_dir()]
+def _handed_in(course: Course, database: Connection, units: list[str], student: str) -> list[str]:
+    def has_work(unit: str) -> bool:
+        members = Groups(database, unit).members(student)
+        return any(course.folder(SUBMITTED, each, unit).is_dir() for each in members)
+
+    return list(filter(has_work, units))
 
 
 def _find(course: Course, database: Connection, units: list[str], any_id: str) -> str:
     student = People(course, database).one(any_id)
-    if not _handed_in(course, units, student):
+    if not _handed_in(course, database, units, student):
         raise WorkbookError(
             f"There is no work from {student} for {some_of(units)}. Run `workbook collect` first."
         )

@@ -101,6 +101,7 @@ def _grade_class(
     from grader.gradebook.database import connect
     from grader.gradebook.exports import returned
     from grader.gradebook.given import follows_answers, given_in
+    from grader.gradebook.groups import Groups
     from grader.gradebook.people import People
     from grader.gradebook.writer import Writer
     from grader.grading.notebook import Grader
@@ -116,14 +117,13 @@ def _grade_class(
         unfinished = old.missing_modules or old.environment_faults or old.course_at_fault
         # After an upgrade it is not known what was returned, so every mark is taken to be.
         shown = any(each.mark is not None for each in given.get(student, ()))
-        was_given = not old.engine or shown or student in exported
+        was_given = not old.engine or shown or exported.keys() & groups.members(student)
         return old if was_given and not unfinished and stored.has_same_work(student) else None
 
     def aliases(student: str) -> frozenset[str]:
         receipt = receipt_in(course.folder(SUBMITTED, student, unit))
-        return people.aliases(student).union(
-            *map(people.aliases, receipt.partners if receipt else ())
-        )
+        members = [*groups.members(student), *(receipt.partners if receipt else ())]
+        return frozenset().union(*map(people.aliases, members))
 
     def flags(student: str) -> list[str]:
         folder = course.folder(SUBMITTED, student, unit)
@@ -137,7 +137,7 @@ def _grade_class(
     work = partial(grade_folder, course, unit, grader, stored.version)
     with connect(course) as database:
         given, exported = given_in(database, unit), returned(database, unit)
-        people = People(course, database)
+        people, groups = People(course, database), Groups(database, unit)
         writer = Writer(database, unit, grader.masters, stored.points)
         queue = [Job(s, aliases(s), protected(s), flags(s)) for s in students]
         for result in in_parallel(work, queue, min(jobs, len(queue))):

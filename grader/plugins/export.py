@@ -12,7 +12,7 @@ from grader.errors import WorkbookError
 from grader.gradebook.database import editing, schedule_of
 from grader.gradebook.exports import record_returned
 from grader.gradebook.people import People
-from grader.gradebook.standing import standings
+from grader.gradebook.standing import Status, standings
 from grader.gradebook.tables import ASSIGNMENTS
 from grader.lms.spreadsheet import CellValue, write_table
 from grader.plugins.command import refuse_options
@@ -53,9 +53,9 @@ class GradesExport(ExportPlugin):
                 yield [
                     unit,
                     str(schedule.due or ""),
-                    standing.result.timestamp.replace("T", " ") if standing.result else "",
+                    str(standing.handed_in or ""),
                     student,
                     *people.details(student),
                     *([None] * len(scores) if standing.final is None else scores),
-                    schedule.full_marks,
+                    None if standing.status is Status.EXCUSED else standing.full_marks,
                 ]

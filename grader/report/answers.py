@@ -33,7 +33,7 @@ class QuestionAnswers:
         self.rubric = rubric_of(database, self.key)
         rows = {r.student: r for r in grade_rows(database, self.key, self.question.comment_cell)}
         self.rows = {
-            each.student: rows[each.student] for each in unit.marked if each.student in rows
+            each.student: rows[each.student] for each in unit.works if each.student in rows
         }
 
     @cached_property

@@ -73,11 +73,14 @@ def number_matches(
     for standing in everyone:
         typed = standing.result.typed_id if standing.result else ""
         owners = people.known_as(typed)
-        if starts and owners and standing.student not in owners:
+        if standing.author != standing.student:
+            ids[standing.student] = normal_id(standing.student)
+        elif starts and owners and owners.isdisjoint([standing.student, *standing.partners]):
             found.append(NumberMatch(standing.student, min(owners), []))
         else:
             ids[standing.student] = typed or normal_id(standing.student)
     marked = [each for each in everyone if each.so_far is not None and each.student in ids]
+    marked = [each for each in marked if each.author == each.student]
     if starts and marked:
         numbers = ClassNumbers(starts, ids)
         found += filter(None, map(numbers.number_match, marked))
@@ -137,6 +140,8 @@ class ClassNumbers:
         for start, key in unexplained.items():
             for classmate in self._owners.get((start, key), ()):
                 fitting[classmate].append(start)
+        for member in (standing.student, *standing.partners):
+            fitting.pop(member, None)
         best, least_chance = None, MAX_CHANCE / len(self._expected) ** 2
         for classmate, starts in fitting.items():
             # A question with an answer from the student's own numbers was not copied.

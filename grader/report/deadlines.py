@@ -14,7 +14,8 @@ def describe_policy(policy: Deadlines) -> str:
         if policy.percent_per_day
         else "Late work costs nothing."
     )
-    return f"Times are in {policy.time_zone}. {cost}"
+    slip = f" Each student has {counted(policy.budget, 'slip day')}." if policy.budget else ""
+    return f"Times are in {policy.time_zone}. {cost}{slip}"
 
 
 def describe_schedule(schedule: Schedule) -> Iterator[str]:

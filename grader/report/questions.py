@@ -30,7 +30,8 @@ class QuestionReport:
 
     @property
     def waiting(self) -> list[str]:
-        return [each.student for each in self.marked if each.student not in self.scores]
+        counting = (each for each in self.marked if self.summary.key not in each.rulings)
+        return [each.student for each in counting if each.student not in self.scores]
 
     @property
     def reopened(self) -> dict[str, list[str]]:

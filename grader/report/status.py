@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from grader.course.course import Course
 from grader.course.layout import EXPORTS
+from grader.gradebook.absences import excused, withdrawn
 from grader.gradebook.database import schedule_of
 from grader.gradebook.exports import stale_exports
 from grader.gradebook.standing import Status, standings
@@ -30,8 +31,11 @@ def _describe_unit(course: Course, database: Connection, unit: str) -> Iterator[
     schedule = schedule_of(database, unit)
     heading = f"{unit}, due {schedule.policy.show(schedule.due)}" if schedule.due else unit
     unmatched = sorted(course.unmatched(unit).glob("*/"))
+    exceptions = [f"  {cell}: {ruling}." for (_, cell), ruling in schedule.rulings.items()]
+    if away := sorted(excused(database, unit) - withdrawn(database)):
+        exceptions.append(f"  Excused: {', '.join(away)}.")
     if not unmatched and not course.submitters(unit):
-        yield f"{heading}: nothing is collected."
+        yield from [f"{heading}: nothing is collected.", *exceptions]
         return
     everyone = standings(course, database, unit).values()
     by_status = defaultdict(list)
@@ -53,10 +57,14 @@ def _describe_unit(course: Course, database: Connection, unit: str) -> Iterator[
             )
     if missing := by_status[Status.MISSING]:
         yield f"  Missing: {', '.join(each.student for each in missing)}."
+    yield from exceptions
     for standing in everyone:
+        if standing.author != standing.student and standing.status is not Status.EXCUSED:
+            yield f"  {standing.author}'s submission counts for {standing.student}."
         if standing.days_late:
             late = counted(standing.days_late, "day")
-            yield f"  {standing.student} was {late} late, which costs {standing.penalty:g}."
+            slip = f" after {counted(standing.slip_days, 'slip day')}" * bool(standing.slip_days)
+            yield f"  {standing.student} was {late} late, which costs {standing.penalty:g}{slip}."
         if standing.deadline and standing.deadline != schedule.due:
             yield f"  {standing.student} has until {schedule.policy.show(standing.deadline)}."
     for folder in unmatched:

@@ -53,17 +53,17 @@ def flag_of(course: Course, standing: Standing) -> Flag | None:
     reasons = [reason for reason in standing.reasons if not reason.startswith(to_mark)]
     if not reasons or standing.status is not Status.NEEDS_PERSON:
         return None
-    receipt = receipt_in(course.folder(layout.SUBMITTED, standing.student, standing.unit))
+    receipt = receipt_in(course.folder(layout.SUBMITTED, standing.author, standing.unit))
     needs_time = bool(receipt and receipt.doubt in reasons)
     return Flag(standing.student, reasons, needs_time, other_attempts(course, standing))
 
 
 def other_attempts(course: Course, standing: Standing) -> list[StoredAttempt]:
-    return attempts_in(course.folder(layout.ATTEMPTS, standing.student, standing.unit))
+    return attempts_in(course.folder(layout.ATTEMPTS, standing.author, standing.unit))
 
 
 def handed_in(course: Course, standing: Standing) -> datetime | None:
-    return time_of(course.folder(layout.SUBMITTED, standing.student, standing.unit))
+    return time_of(course.folder(layout.SUBMITTED, standing.author, standing.unit))
 
 
 def attempts_in(folder: Path) -> list[StoredAttempt]:

@@ -1,6 +1,7 @@
 """Everything that the class views say about one unit."""
 
 import statistics
+from dataclasses import replace
 from functools import cached_property
 
 from sqlalchemy import Connection
@@ -9,7 +10,7 @@ from grader.course.course import Course
 from grader.course.deadlines import now
 from grader.gradebook.database import schedule_of
 from grader.gradebook.history import checked_questions
-from grader.gradebook.standing import Standing, Status, standings
+from grader.gradebook.standing import Status, standings
 from grader.notebooks.summary import UnitSummary
 from grader.report.copying import NumberMatch
 from grader.report.progress import Attainment
@@ -26,12 +27,15 @@ class UnitReport:
     ) -> None:
         self.name, self.summary = summary.name, summary
         self.standings = standings(course, database, self.name, only)
-        self.due = schedule_of(database, self.name).due
+        schedule = schedule_of(database, self.name)
+        self.due, self.rulings = schedule.due, schedule.rulings
         self.number_matches: list[NumberMatch] = []
         self.marked = [each for each in self.standings.values() if each.so_far is not None]
-        checked = checked_questions(database, self.name)
+        # A group's work is one piece of evidence about a question.
+        self.works = list({e.author: replace(e, student=e.author) for e in self.marked}.values())
+        checked = checked_questions(database, self.name) | self.rulings.keys()
         self.questions = [
-            QuestionReport(q, self.marked, q.key in checked) for q in summary.questions
+            QuestionReport(q, self.works, q.key in checked) for q in summary.questions
         ]
 
     @cached_property
@@ -62,20 +66,17 @@ class UnitReport:
         """The names behind each count."""
         tests = {
             "Final": lambda each: each.final is not None,
-            "Not final": lambda each: each.final is None and self.has_work(each),
+            "Not final": lambda each: each.is_unsettled,
             "Missing": lambda each: each.status is Status.MISSING,
+            "Excused": lambda each: each.status is Status.EXCUSED,
             "Late": lambda each: each.days_late and each.so_far is not None,
         }
         everyone = self.standings.values()
         return {name: [s.student for s in everyone if test(s)] for name, test in tests.items()}
 
-    @staticmethod
-    def has_work(standing: Standing) -> bool:
-        return standing.status in (Status.NEEDS_PERSON, Status.UNREADABLE, Status.UNGRADED)
-
     @property
     def mistakes(self) -> list[CommonMistake]:
-        return common_mistakes(self.questions)
+        return common_mistakes([q for q in self.questions if q.summary.key not in self.rulings])
 
     @property
     def faulty(self) -> list[QuestionReport]:

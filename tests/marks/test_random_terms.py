@@ -59,6 +59,7 @@ class Model:
         self.design = self.released = Design()
         self.enrolled, self.collected = {"ada", "bo"}, set()
         self.graded, self.hand_marks, self.extra_days = {}, {}, {}
+        self.excused, self.ruling = set(), "--undo"
 
     def counting(self, student):
         theirs = [each for each in self.collected if each.student == student]
@@ -90,7 +91,7 @@ class Model:
                 mark.rests_on, mark.stands = self.basis(student, question), False
 
     def final(self, student):
-        if not self.is_current(student):
+        if not self.is_current(student) or student in self.excused:
             return None
         attempt, design = self.graded[student]
         scores = {
@@ -100,11 +101,14 @@ class Model:
         for (owner, question), mark in self.hand_marks.items():
             if owner == student:
                 scores[question] = mark.score if mark.stands else None
+        written_points = 0 if self.ruling == "" else design.written_points
+        if self.ruling != "--undo":
+            scores["why"] = written_points
         if None in scores.values():
             return None
         late = attempt.time - DUE - timedelta(days=self.extra_days.get(student, 0), minutes=15)
         share = 0.1 * max(0, math.ceil(late / timedelta(days=1)))
-        full_marks = design.automatic_points + design.written_points
+        full_marks = design.automatic_points + written_points
         return round(max(0, sum(scores.values()) - share * full_marks), 4)
 
 
@@ -236,6 +240,17 @@ class Term(RuleBasedStateMachine):
         workbook(self.root, "extend", LAB, student, *(["--days", days] if days else ["--clear"]))
         self.model.extra_days[student] = days
 
+    @rule(data=st.data(), undo=st.booleans())
+    def excuse(self, data, undo):
+        student = data.draw(st.sampled_from(sorted(self.model.enrolled)))
+        workbook(self.root, "excuse", LAB, student, *["--undo"] * undo)
+        (self.model.excused.discard if undo else self.model.excused.add)(student)
+
+    @rule(option=st.sampled_from(["", "--full-marks", "--undo"]))
+    def cancel(self, option):
+        workbook(self.root, "cancel", LAB, "why", *option.split())
+        self.model.ruling = option
+
     @invariant()
     def each_exported_mark_is_the_models_or_is_withheld_with_a_reason(self):
         workbook(self.root, "export")
@@ -244,7 +259,8 @@ class Term(RuleBasedStateMachine):
         assert {s: float(text) if text else None for s, text in exported.items()} == expected
         self.finals += [mark for mark in expected.values() if mark is not None]
         for student, standing in standings_in(self.root, LAB).items():
-            assert standing.reasons or exported[student] or not self.model.counting(student)
+            has_work = self.model.counting(student) and student not in self.model.excused
+            assert standing.reasons or exported[student] or not has_work
 
     @invariant()
     def no_attempt_or_hand_mark_is_lost(self):
