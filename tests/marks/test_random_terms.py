@@ -174,6 +174,19 @@ class Term(RuleBasedStateMachine):
             data.draw(st.lists(st.sampled_from(self.uploaded), min_size=1, unique=True))
         )
 
+    @precondition(lambda self: self.uncollected())
+    @rule()
+    def collect_and_undo(self):
+        before = set(self.model.collected)
+        self.collect_download(self.uncollected())
+        self.each_exported_mark_is_the_models_or_is_withheld_with_a_reason()
+        workbook(self.root, "collect", LAB, "--undo")
+        self.model.collected = before
+
+    def uncollected(self):
+        known = (each for each in self.uploaded if each.student in self.model.enrolled)
+        return [each for each in known if each not in self.model.collected]
+
     def collect_download(self, attempts):
         if not attempts:
             return

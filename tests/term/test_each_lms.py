@@ -67,6 +67,7 @@ def test_canvas(course):
     assert "(see `workbook status`): edeux, sone2." in said
     assert upload(course, "canvas") == [
         [*identity, "Homework 1 (7001)"],
+        ["Four, Student", "1004", "010", "sfour", "B", "EX"],
         ["One, Student", "1001", "007", "sone", "A", "9.2"],
     ]
 
@@ -75,7 +76,7 @@ def test_canvas(course):
     workbook(course, "grade")
     workbook(course, "export", "--to", "canvas")
     grades = {row[1]: row[-1] for row in upload(course, "canvas")[1:]}
-    assert grades == {"1001": "9.2", "1002": "10", "1003": "8.2"}
+    assert grades == {"1001": "9.2", "1002": "10", "1003": "8.2", "1004": "EX"}
 
     workbook(course, "feedback")
     pages = pages_in(course, "canvas")
