@@ -173,7 +173,7 @@ class Page(RequestHandler):
         return unit
 
     def marking(self, unit: str, notebook: str, cell: str) -> Marking:
-        summary = self.desk.units.summary(self.course, self.known_unit(unit))
+        summary = self.desk.units.summary(self.course, self.known_unit(unit), for_marking=True)
         if not (question := summary.question(notebook, cell)):
             raise HTTPError(404)
         if not (question.by_hand or self.marker.is_instructor):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy import Connection, create_engine
 
 from grader.course.course import Course
 from grader.desk.access import Access
@@ -18,6 +18,8 @@ from grader.operations.tasks import Task, run_task
 from grader.report.views import view_templates
 
 MAX_JOBS_SHOWN = 3
+# Enough for the pages that one question of 3,000 students is spread over.
+CACHE_KB = 64_000
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Desk:
         self.templates.tests["finished"] = Future.done
         # Opening the gradebook through nbgrader checks every table, which is too slow for each key.
         with connect(course) as database:
-            self._engine = create_engine(database.engine.url, poolclass=NullPool)
+            self._engine = create_engine(database.engine.url, pool_use_lifo=True, max_overflow=-1)
         self.uploads = TemporaryDirectory(prefix="workbook-desk-")
         self._runner = ThreadPoolExecutor(1)
         self.jobs: list[Job] = []
@@ -45,6 +47,7 @@ class Desk:
         course = Course.open(self.root)
         with self._engine.connect() as database:
             database.info["course"] = course
+            database.exec_driver_sql(f"PRAGMA cache_size = -{CACHE_KB}")
             yield course, database
 
     def start(self, marker: str, task: Task) -> None:
@@ -65,6 +68,7 @@ class Desk:
     def close(self) -> None:
         self._runner.shutdown(cancel_futures=True)
         self.uploads.cleanup()
+        self._engine.dispose()
 
 
 def _reported(run: Callable[[], tuple[bool, str]]) -> tuple[bool, str]:

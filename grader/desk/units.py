@@ -1,6 +1,7 @@
 """What the server knows about each unit. It asks a child process again when a unit changes."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from threading import Lock
 
 from sqlalchemy import Connection
@@ -34,14 +35,16 @@ class Descriptions:
 class Units:
     def __init__(self) -> None:
         self._summaries, self._matches = Descriptions(False), Descriptions(True)
+        self._library: object = None
 
     def descriptions(self, course: Course, units: list[str]) -> dict[str, Description]:
-        shared = _times(course, "solutions_lib")
-        versions = {unit: (_times(course, course.source(unit)), shared) for unit in units}
-        return self._summaries.of(course, versions)
+        self._library = _times(course.root / "solutions_lib")
+        return self._by_masters(course, units)
 
-    def summary(self, course: Course, unit: str) -> UnitSummary:
-        found = self.descriptions(course, [unit])[unit]
+    def summary(self, course: Course, unit: str, for_marking: bool = False) -> UnitSummary:
+        """Hand marking rests on the masters alone, which are quicker to check."""
+        read = self._by_masters if for_marking and self._library else self.descriptions
+        found = read(course, [unit])[unit]
         if not found.summary:
             raise WorkbookError(found.fault)
         return found.summary
@@ -65,7 +68,10 @@ class Units:
         for unit in (each for each in reports if each.marked):
             unit.number_matches = found[unit.name].number_matches
 
+    def _by_masters(self, course: Course, units: list[str]) -> dict[str, Description]:
+        versions = {unit: (_times(course.source(unit)), self._library) for unit in units}
+        return self._summaries.of(course, versions)
 
-def _times(course: Course, folder: object) -> list[tuple[str, int]]:
-    paths = files_in(course.root / str(folder), follow_links=True)
-    return [(path.name, path.stat().st_mtime_ns) for path in paths]
+
+def _times(folder: Path) -> list[tuple[str, int]]:
+    return [(path.name, path.stat().st_mtime_ns) for path in files_in(folder, follow_links=True)]

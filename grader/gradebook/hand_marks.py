@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -75,6 +76,8 @@ def short_digest(*values: Any) -> str:
     return hashlib.sha256(msgspec.json.encode(values)).hexdigest()[:16]
 
 
+# Queries are cached, because building them takes longer than running them.
+@cache
 def cell_id(question: QuestionKey, name: str, *types: str) -> Any:
     return (
         select(CELLS.c.id)
@@ -86,6 +89,7 @@ def cell_id(question: QuestionKey, name: str, *types: str) -> Any:
     )
 
 
+@cache
 def grades_of(question: QuestionKey) -> Select:
     """A query for the id and the student of each Grade row of a question."""
     return (
@@ -95,6 +99,7 @@ def grades_of(question: QuestionKey) -> Select:
     )
 
 
+@cache
 def waits(question: QuestionKey) -> Any:
     """A condition on Grade rows. Formgrader accepts a score above the points, which waits too."""
     ours = cell_id(question, question.cell, "GradeCell", "TaskCell")
@@ -112,10 +117,16 @@ def grade_rows(
     database: Connection, question: QuestionKey, comment_cell: str, *conditions: Any
 ) -> list[GradeRow]:
     """nbgrader keeps no comment on a test, so `comment_cell` names the answer that holds it."""
+    query = _marks_of(question, comment_cell).where(*conditions)
+    return [_grade_row(row) for row in database.execute(query).all()]
+
+
+@cache
+def _marks_of(question: QuestionKey, comment_cell: str) -> Select:
     theirs = and_(
         COMMENTS.c.notebook_id == GRADES.c.notebook_id, comments_on(question, comment_cell)
     )
-    query = (
+    return (
         grades_of(question)
         .add_columns(*GRADES.c["auto_score", "manual_score", "extra_credit"])
         .add_columns(waits(question).label("waits"))
@@ -123,9 +134,7 @@ def grade_rows(
         .add_columns(*HAND_MARKS.c["mark", "marker", "time"])
         .outerjoin(COMMENTS, theirs)
         .outerjoin(HAND_MARKS, HAND_MARKS.c.grade == GRADES.c.id)
-        .where(*conditions)
     )
-    return [_grade_row(row) for row in database.execute(query).all()]
 
 
 def _grade_row(row: Any) -> GradeRow:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 
 from grader.gradebook.database import writing
 from grader.gradebook.hand_marks import HandMark, grade_rows, short_digest
@@ -34,9 +35,13 @@ class ItemResult:
 
 
 def rubric_of(database: Connection, question: QuestionKey) -> list[RubricItem]:
+    return [RubricItem(*row) for row in database.execute(_items_of(question))]
+
+
+@cache
+def _items_of(question: QuestionKey) -> Select:
     query = select(*RUBRIC_ITEMS.c["id", "points", "text"]).order_by(RUBRIC_ITEMS.c.id)
-    rows = database.execute(query.where(*question.rows_in(RUBRIC_ITEMS), ~RUBRIC_ITEMS.c.removed))
-    return [RubricItem(*row) for row in rows]
+    return query.where(*question.rows_in(RUBRIC_ITEMS), ~RUBRIC_ITEMS.c.removed)
 
 
 def starting_score(rubric: Sequence[RubricItem], points: float) -> float:

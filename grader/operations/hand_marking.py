@@ -149,7 +149,10 @@ class Marking:
 
     def take_next(self, marker: str, after: str = "") -> str | None:
         """Hold the next answer that waits and that nobody else holds, and return its id."""
-        self.refresh()
+        # Looking for newly graded work reads the whole class, so it waits until it matters.
+        likely = after and queue.next_free(self.database, self.key, marker, after)
+        if not likely or likely.grade == after or not self._is_read(likely.grade, likely.student):
+            self.refresh()
         with writing(self.database):
             found = queue.next_free(self.database, self.key, marker, after)
             contents = [found.content] if found else []
@@ -170,7 +173,7 @@ class Marking:
 
     def show(self, grade: str, anonymous: bool = True) -> ShownAnswer:
         entry, row, others = self._with_identical(grade)
-        if not self._is_current(row):
+        if not self._is_read(row.id, row.student):
             with writing(self.database):
                 queue.mark_stale(self.database, grade)
             self.refresh()
@@ -214,7 +217,9 @@ class Marking:
     def changes_for(self, decision: Decision) -> list[tuple[GradeRow, HandMark]]:
         """Call it inside the transaction that applies them."""
         entry, row, others = self._with_identical(decision.grade)
-        if not decision.seen.startswith(_answer_version(entry)) or not self._is_current(row):
+        if not decision.seen.startswith(_answer_version(entry)) or entry.digest != self.digest_of(
+            row
+        ):
             raise Conflict("The answer has changed since you saw it. Read it again.")
         mark = self._mark_for(decision, row)
         if mark == row.mark:
@@ -224,7 +229,8 @@ class Marking:
                 raise Conflict("This answer's mark has changed since you saw it. Check it again.")
             raise Conflict(f"{row.marker} gave this answer {row.mark.score:g} since you saw it.")
         same = [] if decision.alone else [each for each in others if each.version == row.version]
-        return [(each, mark) for each in (row, *filter(self._is_current, same))]
+        same = [each for each in same if self._is_read(each.id, each.student)]
+        return [(each, mark) for each in (row, *same)]
 
     def apply(self, marker: str, summary: str, changes: Sequence[tuple[GradeRow, HandMark]]) -> int:
         self._write(changes, marker)
@@ -297,14 +303,16 @@ class Marking:
         entry = self.database.execute(queue.queued(self.key, QUEUE.c.grade == grade)).first()
         if not entry:
             raise WorkbookError("This answer is no longer there. Go on to the next one.")
-        same = select(QUEUE.c.grade).where(QUEUE.c.content == entry.content)
+        same = list(self.database.scalars(select(QUEUE.c.grade).filter_by(content=entry.content)))
         rows = {row.id: row for row in self.rows(GRADES.c.id.in_(same))}
         return entry, rows.pop(grade), list(rows.values())
 
-    def _is_current(self, row: GradeRow) -> bool:
-        """Whether the queue has read the answer that is now the student's."""
-        read = self.database.scalar(select(QUEUE.c.digest).where(QUEUE.c.grade == row.id))
-        return read == self.digest_of(row)
+    def _is_read(self, grade: str, student: str) -> bool:
+        """Whether the queue has read the student's work as it is now graded."""
+        query = select(*QUEUE.c["graded", "digest"]).filter_by(grade=grade)
+        read = self.database.execute(query).one()
+        result = queue.result_of(self.database, self.unit.name, student)
+        return bool(result and read == (result.work + result.course, self._digest(result)))
 
     def _digest(self, result: SubmissionResult) -> str:
         mark = result.marks.get(self.key.notebook, {}).get(self.key.cell)
