@@ -19,7 +19,7 @@ from grader.gradebook.database import connect
 from grader.gradebook.standing import standings
 from tests.journeys.lab import TOKEN, jupyterlab
 
-DESK_ANSWERS, FORMGRADER_PAGES = 100, 10
+DESK_ANSWERS, FORMGRADER_PAGES = 100, 5
 PATIENCE_MS = 600_000
 # From the key's press until the frame with the next answer has been painted.
 TIME_NEXT_ANSWER = """() => {
