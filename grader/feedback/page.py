@@ -95,7 +95,7 @@ def feedback_page(
     """`keep_tex` is for a page that goes into a notebook, which sets its own formulas."""
     assert standing.result
     path = course.folder(AUTOGRADED, standing.author, standing.unit) / f"{master.name}.ipynb"
-    is_graded = standing.so_far is not None and path.exists()
+    is_graded = standing.is_marked and path.exists()
     questions: list[PageQuestion] = []
     others: list[Node] = []
     if is_graded and (disclosure.is_try or not disclosure.is_early):

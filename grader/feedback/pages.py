@@ -36,7 +36,7 @@ class Written:
 
 def is_up_to_date(standing: Standing) -> bool:
     """Whether the student's present work is graded, so that there is something to tell them."""
-    return standing.so_far is not None or standing.status is Status.UNREADABLE
+    return standing.is_marked or standing.status is Status.UNREADABLE
 
 
 def marks_shown(written: Iterable[Written]) -> dict[str, float | None]:

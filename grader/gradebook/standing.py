@@ -80,11 +80,17 @@ class Standing:
     slip_days: int = 0
     penalty: float = 0
     flagged: bool = False
+    # An excused student's marked work counts for nothing, but still gets feedback.
+    is_practice: bool = False
     # For each notebook, the id in Formgrader's address for it.
     formgrader_ids: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.author = self.author or self.student
+
+    @property
+    def is_marked(self) -> bool:
+        return self.so_far is not None or self.is_practice
 
     @property
     def is_unsettled(self) -> bool:
@@ -131,7 +137,9 @@ def standings(
     absent = dict.fromkeys(excused(database, unit), Status.EXCUSED)
     absent |= dict.fromkeys(withdrawn(database), Status.WITHDRAWN)
     for student in absent.keys() & found.keys():
-        found[student] = replace(found[student], status=absent[student], reasons=[], days_late=0)
+        standing, status = found[student], absent[student]
+        standing.is_practice = status is Status.EXCUSED and standing.so_far is not None
+        standing.status, standing.reasons, standing.days_late = status, [], 0
     late = [student for student, standing in found.items() if standing.days_late]
     for student, balance in slip_balances(course, database, schedule, late).items():
         _charge(found[student], balance, schedule)

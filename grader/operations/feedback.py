@@ -11,7 +11,7 @@ from grader.errors import WorkbookError
 from grader.feedback.disclosure import Policy
 from grader.feedback.exchange import came_through_exchange, return_through_exchange
 from grader.feedback.packs import pack
-from grader.feedback.pages import Written, is_up_to_date, marks_shown, write_pages
+from grader.feedback.pages import Written, is_up_to_date, write_pages
 from grader.gradebook.database import editing
 from grader.gradebook.given import Answers
 from grader.gradebook.groups import Groups
@@ -98,7 +98,7 @@ def _summary(written: list[Written]) -> Iterator[str]:
         )
     if spent := [each.standing.student for each in early if not each.disclosure.is_try]:
         yield f"No tries are left for {some_of(spent)}."
-    if unsettled := list(marks_shown(written).values()).count(None):
+    if unsettled := sum(e.standing.is_unsettled and not e.disclosure.is_early for e in written):
         yield f"No final mark on {counted(unsettled, 'page')}; see `workbook status`."
     if worked := sum(each.disclosure.answers > Answers.NONE for each in written):
         yield f"Worked steps on {counted(worked, 'page')}. A later attempt waits for a person."

@@ -148,6 +148,8 @@ def test_an_exemption_goes_both_ways_and_can_be_taken_back(root):
     assert "out of date" in workbook(root, "excuse", LAB, "bo")
     assert "1 graded, 2 excused" in workbook(root, "status") and not waiting(root)
     assert uploaded(root) == {"ada": "50", "bo": "EX", "cy": "EX"}
+    assert "No final mark" not in workbook(root, "feedback")
+    assert "You are excused" in page(root, "bo") and "2 / 2" in page(root, "bo")
     workbook(root, "export")
     assert rows_in(root / "exports/grades.csv")[2][4:] == ["", "", "excused", "0"]
     workbook(root, "excuse", LAB, "bo", "--undo")
