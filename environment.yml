@@ -10,6 +10,7 @@ dependencies:
   - matplotlib
   - nbval
   - numpy
+  - pandas
   - scikit-learn
   - pip
   - pip:

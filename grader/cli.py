@@ -1,6 +1,5 @@
 """The `workbook` command."""
 
-import os
 from typing import Any
 
 import click
@@ -17,6 +16,7 @@ from grader.commands import (
     status,
     term,
 )
+from grader.commands.start_up import start_quickly
 from grader.errors import WorkbookError
 
 
@@ -42,8 +42,7 @@ def workbook() -> None:
 
     A UNIT is a folder in source/, or the start of its name, such as 04. Naming none means all.
     """
-    # Grading runs one process a core, and the reference maths is too small to gain from threads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    start_quickly()
 
 
 for command in (

@@ -47,6 +47,18 @@ def test_help_imports_nothing_slow():
     assert not {"nbgrader", "nbformat", "numpy", "sqlalchemy"} & set(loaded)
 
 
+def test_a_command_loads_no_jupyter_server(course):
+    script = (
+        "import sys, grader.cli; grader.cli.workbook(['status'], standalone_mode=False);"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output(
+        [sys.executable, "-P", "-c", script], text=True, cwd=course
+    ).split()
+    assert "nbgrader.api" in loaded
+    assert not {"jupyter_server", "nbconvert"} & set(loaded)
+
+
 def test_the_links_in_the_docs_lead_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "course" / "syllabus.md"):
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):

@@ -1,6 +1,5 @@
 """The commands. Each imports what it needs when it runs: nbgrader takes seconds to import."""
 
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,9 +15,6 @@ units_argument = click.argument("units", nargs=-1, metavar="[UNIT]...")
 def current_course() -> "Course":
     from grader.course.course import Course
 
-    # jsonschema, under nbformat, spends most of a second building this optional parser of web
-    # addresses. No notebook schema uses it.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     return Course.open(Path.cwd())
 
 

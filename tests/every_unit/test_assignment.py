@@ -4,6 +4,7 @@ import ast
 import re
 
 from grader.notebooks.outline import Role
+from grader.notebooks.stubs import without_additions
 from grader.release.handout import self_checks
 from grader.scheme.answers import Answer
 from grader.scheme.functions import Function
@@ -48,7 +49,8 @@ def test_it_opens_with_the_id_and_ends_with_progress(unit):
     cells = master_of(unit).cells
     code = [cell for cell in cells if cell.cell_type == "code"]
     assert "cannot find `lessonkit`" in cells[0].source
-    assert (code[0].grade_id, code[0].stub) == ("student_id", 'student_id = ""')
+    assert code[0].grade_id == "student_id"
+    assert without_additions(code[0].stub).strip() == 'student_id = ""'
     assert code[-1].source == "lessonkit.progress()"
     assert any("lessonkit.explorers" in c.source and c.role is Role.UNMARKED for c in code)
     assert not [cell.source for cell in code if cell.role in (Role.OPEN, Role.ASSERTS)]

@@ -26,6 +26,8 @@ RELEASED = {
     "14_judging_classifiers": "0eab7ddd7d6e5b97",
     "15_decision_trees": "835fae247e38d762",
     "16_capstone": "18e0d3ea6381f098",
+    "17_messy_data": "655691426ec37dca",
+    "21_final_project": "98cec99fa4c19a07",
 }
 
 
