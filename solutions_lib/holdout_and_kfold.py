@@ -8,9 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from lessonkit.display import brief
-from solutions_lib.maths import error_measures, on_paper, validation
+from solutions_lib.maths import error_measures, least_squares, on_paper, validation
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column, Floats
+from solutions_lib.maths.on_paper import bullets, term
 
 Rows = Sequence[int]
 # An (intercept, slope) for each line, and the rows that each was fitted to.
@@ -33,6 +34,11 @@ def benchmark_errors(y: Column, order: Rows) -> Floats:
 def benchmark_in_row_order(y: Column, order: Rows) -> Floats:
     """The same errors, listed as the test rows stand in the table."""
     return benchmark_errors(y, [*order[:-TEST_ROWS], *sorted(order[-TEST_ROWS:])])
+
+
+def baseline_test_mae(y: Column, test_rows: Rows) -> float:
+    """The MAE on these positions, counted from 0, of predicting the mean of the others."""
+    return float(np.abs(validation.holdout_errors(y, y, test_rows, validation.mean_model)).mean())
 
 
 def line_errors(line: Column, x: Column, y: Column, rows: Rows) -> list[Fraction]:
@@ -102,21 +108,58 @@ def reordered_mses(x: Floats, y: Floats, k: int, positions: Rows) -> Floats:
     return validation.kfold_mses(np.take(x, positions), np.take(y, positions), k)
 
 
-def show_benchmark(y: Column, order: Rows) -> str:
+def show_baseline(y: Column, order: Rows) -> str:
     train, test = order[:-TEST_ROWS], order[-TEST_ROWS:]
+    mean = term(statistics.mean(pick(y, train)))
+    errors = bullets(f"Row {row}: {mean} − {term(y[row - 1])}" for row in test)
     return (
-        f"Rows {brief(train)} have the mean {brief(np.mean(pick(y, train)))}. "
-        f"Subtract from it the cats of rows {brief(test)}, which are {brief(pick(y, test))}."
+        f"The training rows are {brief(train)}. Their mean is "
+        f"{on_paper.show_mean(pick(y, train))} = {mean}.\n\n{errors}"
     )
 
 
 def show_folds(x: Column, y: Column, order: Rows, lines: Lines, fitted_to: FittedTo) -> str:
     steps = []
-    for fold in folds_of(order, len(lines)):
+    for number, fold in enumerate(folds_of(order, len(lines)), 1):
         place = unseen_line(fold, fitted_to)
         intercept, slope = lines[place]
-        steps.append(
-            f"- Rows {fold} take line {chr(ord('A') + place)}: "
-            f"{intercept:g} + {slope:g} × {pick(x, fold)} − {pick(y, fold)}"
+        errors = bullets(
+            f"Row {row}: {on_paper.show_prediction(intercept, slope, age)} − {term(cats)}"
+            for row, age, cats in zip(fold, pick(x, fold), pick(y, fold))
         )
-    return "\n".join(steps)
+        name = chr(ord("A") + place)
+        steps.append(f"Fold {number} is rows {fold}. Line {name} was fitted without them.")
+        steps.append(errors)
+    return "\n\n".join(steps)
+
+
+def show_fold_mses(errors: Sequence[Column]) -> str:
+    return bullets(f"Fold {i}: {on_paper.show_mse(fold)}" for i, fold in enumerate(errors, 1))
+
+
+def show_fold_sizes(n: int, k: int) -> str:
+    return (
+        f"{n} = {k} × {n // k} + {n % k}. So each fold gets {n // k} rows, "
+        f"and each of the first {n % k} folds gets one more."
+    )
+
+
+def show_holdout(x: Column, y: Column, test: Rows) -> str:
+    intercept, slope = least_squares.fit_line(np.delete(x, test), np.delete(y, test))
+    errors = validation.holdout_errors(x, y, test).tolist()
+    return (
+        f"The other rows give the line {term(intercept)} + {term(slope)} × x. "
+        f"Its test MSE is {on_paper.show_mse(errors)}."
+    )
+
+
+def show_kfold(x: Column, y: Column, k: int) -> str:
+    return bullets(
+        f"Hold out positions {fold[0]} to {fold[-1]}. {show_holdout(x, y, fold)}"
+        for fold in validation.fold_rows(len(x), k)
+    )
+
+
+def show_reordered(x: Column, y: Column, k: int, positions: Rows) -> str:
+    steps = show_kfold([x[i] for i in positions], [y[i] for i in positions], k)
+    return f"First put both arrays in the shuffled order.\n\n{steps}"

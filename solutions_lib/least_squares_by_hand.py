@@ -4,9 +4,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from lessonkit.compare import rounded
+from solutions_lib.maths import on_paper
 from solutions_lib.maths.exact import fraction, fractions, solve
 from solutions_lib.maths.inputs import Column
-from solutions_lib.maths.on_paper import predict, sum_of_products, sum_of_squares, total
+from solutions_lib.maths.on_paper import predict, sum_of_products, sum_of_squares, term, total
 
 
 def slope_from_deviations(dx: Column, dy: Column) -> Fraction:
@@ -29,6 +30,11 @@ def eliminate(first: Column, second: Column) -> list[Fraction]:
     return solve([row[:2] for row in rows], [row[2] for row in rows])
 
 
+def best_intercept(x: Column, y: Column, slope: float) -> Fraction:
+    """The intercept that puts a line of this slope through the means."""
+    return (total(y) - fraction(slope) * total(x)) / len(x)
+
+
 def sse_gradient(x: Column, y: Column, intercept: float, slope: float) -> list[Fraction]:
     """The derivatives of the sum of squared errors, with respect to the intercept and the slope."""
     errors = [predict(intercept, slope, a) - fraction(b) for a, b in zip(x, y, strict=True)]
@@ -38,12 +44,61 @@ def sse_gradient(x: Column, y: Column, intercept: float, slope: float) -> list[F
     ]
 
 
+def show_deviations(values: Column) -> str:
+    mean = sum(values) / len(values)
+    return (
+        f"The mean is {on_paper.show_mean(values)} = {term(mean)}. Subtract it from each value."
+        f"\n\n{on_paper.show_differences(values, [mean] * len(values))}"
+    )
+
+
+def show_deviation_slope(dx: Column, dy: Column) -> str:
+    top, bottom = term(sum_of_products(dx, dy)), term(sum_of_squares(dx))
+    return on_paper.bullets(
+        [
+            f"The sum of the products: {on_paper.show_products(dx, dy)} = {top}",
+            f"The sum of the squared deviations of x: {on_paper.show_squares(dx)} = {bottom}",
+            f"The slope: {top} / {bottom}",
+        ]
+    )
+
+
+def show_intercept_equation(x: Column, y: Column) -> str:
+    sums = [f"n = {len(x)}", f"Σx = {on_paper.show_total(x)}", f"Σy = {on_paper.show_total(y)}"]
+    return f"The equation is n × b₀ + Σx × b₁ = Σy.\n\n{on_paper.bullets(sums)}"
+
+
+def show_slope_equation(x: Column, y: Column) -> str:
+    sums = [
+        f"Σx = {on_paper.show_total(x)}",
+        f"Σx² = {on_paper.show_squares(x)}",
+        f"Σxy = {on_paper.show_products(x, y)}",
+    ]
+    return f"The equation is Σx × b₀ + Σx² × b₁ = Σxy.\n\n{on_paper.bullets(sums)}"
+
+
+def show_line(x: Column, y: Column) -> str:
+    n, sums = len(x), (total(x), total(y), sum_of_products(x, y), sum_of_squares(x))
+    sum_x, sum_y, sum_xy, sum_xx = map(term, sums)
+    return on_paper.bullets(
+        [
+            f"n = {n}, Σx = {sum_x}, Σy = {sum_y}, Σxy = {sum_xy} and Σx² = {sum_xx}",
+            f"The slope: {on_paper.show_slope(n, *map(float, sums))}",
+            f"The intercept, from the unrounded slope: ({sum_y} − slope × {sum_x}) / {n}",
+        ]
+    )
+
+
 def show_elimination(first: Column, second: Column) -> str:
     (p, q, r), (s, t, u) = first, second
-    return (
-        f"Take {s:g} × the first equation from {p:g} × the second: "
-        f"{p * t - s * q:g} × slope = {p * u - s * r:g}. "
-        f"Then the first gives intercept = ({r:g} − {q:g} × slope) / {p:g}."
+    left, right = term(p * t - s * q), term(p * u - s * r)
+    return on_paper.bullets(
+        [
+            f"The first equation × {s:g}: {s * p:g} b₀ + {s * q:g} b₁ = {s * r:g}",
+            f"The second equation × {p:g}: {p * s:g} b₀ + {p * t:g} b₁ = {p * u:g}",
+            f"Subtract: {left} b₁ = {right}. So the slope is b₁ = {right} / {left}.",
+            f"From the first equation, the intercept is b₀ = ({r:g} − {q:g} × b₁) / {p:g}.",
+        ]
     )
 
 

@@ -30,7 +30,7 @@ def prediction_change(before: Column, after: Column, coefficients: Column) -> Fr
     return sum_of_products(after, coefficients) - sum_of_products(before, coefficients)
 
 
-def first_after_gain(predictions: Column, gain: float) -> Fraction:
+def first_after_gain(predictions: Column, gain: float, _intercept: float) -> Fraction:
     return fraction(predictions[0]) + fraction(gain)
 
 
@@ -115,7 +115,7 @@ def show_offset(coefficients: Column, cigarettes: float) -> str:
     )
 
 
-def show_new_life(predictions: Column, gain: float) -> str:
+def show_new_life(predictions: Column, gain: float, _intercept: float) -> str:
     return f"Add the change to A's old prediction: {predictions[0]:g} + {gain:g}"
 
 

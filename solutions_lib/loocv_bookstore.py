@@ -8,9 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from lessonkit.display import brief
-from solutions_lib.maths import error_measures, on_paper, validation
+from solutions_lib.maths import error_measures, least_squares, on_paper, validation
 from solutions_lib.maths.exact import fractions
-from solutions_lib.maths.inputs import Column, finite
+from solutions_lib.maths.inputs import Column, Floats, finite
+from solutions_lib.maths.on_paper import term
 from solutions_lib.maths.pooled_errors import ROUNDING_PLACES, pooled_rmse, root_of_rounded
 
 # A row [Σx, Σy, Σxy, Σx²] for each round.
@@ -82,6 +83,15 @@ def benchmark_errors(sums: Sums, y: Column) -> list[float]:
     return [row[1] / (len(y) - 1) - own for row, own in zip(sums, y, strict=True)]
 
 
+def _rate_model(x_train: Floats, y_train: Floats, x_test: Floats) -> Floats:
+    return y_train.sum() / x_train.sum() * x_test
+
+
+def per_student_errors(x: Column, y: Column) -> Floats:
+    """The leave-one-out errors of predicting x times the training rows' Σy / Σx."""
+    return validation.loocv_errors(x, y, _rate_model)
+
+
 def loocv_of_degree(x: Column, y: Column, degree: int) -> tuple[float, float]:
     return validation.loocv(x, y, validation.polynomial_model(degree))
 
@@ -103,29 +113,66 @@ def worst_miss(x: Column, y: Column) -> float:
 
 
 def _each_round(lines: Sequence[str]) -> str:
-    return "\n".join(f"- Round {number}: {line}" for number, line in enumerate(lines, 1))
+    return on_paper.bullets(f"Round {number}: {line}" for number, line in enumerate(lines, 1))
 
 
 def show_sums(x: Column, y: Column) -> str:
     totals = brief(np.sum(training_sums(x, y), axis=0) / (len(x) - 1))
-    return _each_round([f"{totals} − {brief([a, b, a * b, a * a])}" for a, b in zip(x, y)])
+    rounds = _each_round([f"{totals} − {brief([a, b, a * b, a * a])}" for a, b in zip(x, y)])
+    return f"From the totals [Σx, Σy, Σxy, Σx²], subtract the held-out row.\n\n{rounds}"
 
 
 def show_slopes(sums: Sums) -> str:
-    n = len(sums) - 1
-    return _each_round(
-        [f"({n} × {xy:g} − {x:g} × {y:g}) / ({n} × {xx:g} − {x:g}²)" for x, y, xy, xx in sums]
-    )
+    return _each_round([on_paper.show_slope(len(sums) - 1, *row) for row in sums])
 
 
 def show_intercepts(sums: Sums, slopes: Column) -> str:
     n = len(sums) - 1
-    return _each_round([f"({y:g} − {b:g} × {x:g}) / {n}" for (x, y, *_), b in zip(sums, slopes)])
+    return _each_round([on_paper.show_intercept(n, x, y, b) for (x, y, *_), b in zip(sums, slopes)])
 
 
 def show_predictions(intercepts: Column, slopes: Column, x: Column, _sums: Sums) -> str:
-    return _each_round([f"{a:g} + {b:g} × {c:g}" for a, b, c in zip(intercepts, slopes, x)])
+    return _each_round([on_paper.show_prediction(*each) for each in zip(intercepts, slopes, x)])
 
 
-def show_benchmark(sums: Sums, y: Column) -> str:
+def show_baseline(sums: Sums, y: Column) -> str:
     return _each_round([f"{row[1]:g} / {len(y) - 1} − {own:g}" for row, own in zip(sums, y)])
+
+
+def show_sd(errors: Column, mean: float) -> str:
+    squares = on_paper.added(f"({term(abs(each))} − {term(mean)})²" for each in errors)
+    total = term(sum(each**2 for each in _from_mean(errors, mean)))
+    return f"{squares} = {total}. The standard deviation is √({total} / {len(errors) - 1})."
+
+
+def _show_row(x: Column, y: Column, row: int, held_out: bool) -> str:
+    """The error on one row, of the line fitted with it or without it."""
+    left_out = [row] if held_out else []
+    intercept, slope = least_squares.fit_line(np.delete(x, left_out), np.delete(y, left_out))
+    error = term(intercept + slope * x[row] - y[row])
+    return f"{term(intercept)} + {brief(slope, 7)} × {term(x[row])} − {term(y[row])} = {error}"
+
+
+def show_training_rmse(x: Column, y: Column) -> str:
+    xs, ys = np.array(x), np.array(y)
+    errors = (validation.line_model(xs, ys, xs) - ys).tolist()
+    return (
+        f"Fit one line to all the rows. Its error on the first row is {_show_row(x, y, 0, False)}. "
+        f"{on_paper.show_rmse(errors)}"
+    )
+
+
+def show_held_out_rmse(x: Column, y: Column) -> str:
+    rounds = _each_round([_show_row(x, y, row, True) for row in range(3)])
+    return (
+        f"Predict each row with a line fitted to the others. The first errors are:\n\n{rounds}\n\n"
+        f"{on_paper.show_rmse(validation.loocv_errors(x, y).tolist())}"
+    )
+
+
+def show_worst_miss(x: Column, y: Column) -> str:
+    row = int(np.abs(validation.loocv_errors(x, y)).argmax())
+    return (
+        f"The largest absolute error is at position {row}. The line fitted without that row "
+        f"has the error {_show_row(x, y, row, True)}."
+    )

@@ -8,7 +8,7 @@ from solutions_lib.maths.inputs import Column
 from solutions_lib.maths.on_paper import bullets, show_products, sum_of_products, term
 from solutions_lib.maths.weighted_sums import Rows, bills, item_costs
 
-POTATOES, CARROTS, MILK = range(3)
+POTATOES, CARROTS, MILK, BREAD = range(4)
 
 
 def sale_costs(amounts: Column, prices: Column, percent_off: float) -> list[Fraction]:
@@ -28,7 +28,9 @@ def overcharges(baskets: Rows, prices: Column, charged: Column) -> list[Fraction
     return [a - b for a, b in zip(fractions(charged), bills(baskets, prices), strict=True)]
 
 
-def changed_bill(bill: float, prices: Column, extra_potatoes: float) -> Fraction:
+def changed_bill(
+    bill: float, prices: Column, extra_potatoes: float, _amounts: Column = ()
+) -> Fraction:
     """The bill with more potatoes and one bottle of milk fewer."""
     change = sum_of_products([extra_potatoes, -1], [prices[POTATOES], prices[MILK]])
     return fraction(bill) + change
@@ -86,7 +88,7 @@ def show_difference(item: int, first: int) -> Callable[[Rows, Column], str]:
     return working
 
 
-def show_changed_bill(bill: float, prices: Column, extra: float) -> str:
+def show_changed_bill(bill: float, prices: Column, extra: float, _amounts: Column) -> str:
     return (
         "Add the extra potatoes to the bill, and subtract one bottle of milk: "
         f"{bill:g} + {extra:g} × {prices[POTATOES]:g} − {prices[MILK]:g}"

@@ -44,7 +44,7 @@ def reshuffle(figure: Figure, shuffle: int) -> str:
     pile.set(xlabel="test RMSE (cats)", ylabel="shuffles", ylim=(0, 30), title="The scores so far")
     return (
         f"Testing on rows {', '.join(map(str, np.flatnonzero(test) + 1))} gives an RMSE of "
-        f"{scores[-1]:.2f}. So far the scores run from {scores.min():.2f} to {scores.max():.2f}."
+        f"{scores[-1]:.2f}. The scores so far go from {scores.min():.2f} to {scores.max():.2f}."
     )
 
 
@@ -76,4 +76,4 @@ def size_the_test_set(figure: Figure, test_rows: int) -> str:
     plot.set(xlabel="test RMSE (miles per gallon; the last bar is 12 or more)", ylabel="shuffles")
     plot.set(title=f"Train on {len(cars.mpg) - test_rows} cars, test on {test_rows}")
     plot.legend(frameon=False)
-    return f"Nine shuffles in ten score from {low:.1f} to {high:.1f}. The median is {middle:.1f}."
+    return f"90% of the scores are between {low:.1f} and {high:.1f}. The median is {middle:.1f}."

@@ -28,10 +28,8 @@ def beat_the_best_line(
     plot.legend(loc="upper left", frameon=False)
     score.bar_label(score.bar(["yours", "best"], [yours, best], color=[ORANGE, GREY]), fmt="%.2f")
     score.set(title="SSE", yticks=[], ylim=(0, 1.15 * max(yours, 3 * best)))
-    gap = (
-        "You have matched it." if yours - best < 0.005 else f"You are {yours - best:.2f} above it."
-    )
-    return f"Your line's SSE is {yours:.2f}; the least possible is {best:.2f}. {gap}"
+    gap = "You found it." if yours - best < 0.005 else f"Yours is {yours - best:.2f} higher."
+    return f"Your line's SSE is {yours:.2f}. The smallest possible is {best:.2f}. {gap}"
 
 
 @explorer(slope=Slider("slope", -2, 4, 0.1, -1.0))

@@ -34,10 +34,11 @@ def _two_misses(figure: Figure, students: int, books: int, top: int, worst: int)
     plot.set(ylim=(0, top))
     bars = score.bar(["with it", "without it"], [seen, unseen], color=[GREY, ORANGE])
     score.bar_label(bars, fmt="%.2f")
-    score.set(title="Miss on that class", yticks=[], ylim=(0, worst))
+    score.set(title="Its absolute error", yticks=[], ylim=(0, worst))
     return (
-        f"A class of {students} buys {books} books. The line fitted with it misses by {seen:.2f}; "
-        f"the line fitted without it misses by {unseen:.2f}."
+        f"A class of {students} buys {books} books. "
+        f"The absolute error is {seen:.2f} for the line fitted with it, "
+        f"and {unseen:.2f} for the line fitted without it."
     )
 
 
@@ -51,12 +52,12 @@ def step_through_the_rounds(figure: Figure, number: int) -> str:
     sizes = [abs(a + b * size - sold) for (a, b), size, sold in zip(LINES[:number], x, y)]
     bars = score.bar(range(1, number + 1), sizes, color=[GREY] * row + [RED])
     score.bar_label(bars, fmt="%.2f")
-    score.set(xlabel="round", ylabel="size of the error (books)", title="The misses so far")
+    score.set(xlabel="round", ylabel="absolute error (books)", title="The errors so far")
     score.set(xticks=range(1, 6), xlim=(0.4, 5.6), ylim=(0, 2.3))
     return (
         f"Without the class of {x[row]}, the line predicts {predicted:.2f} books for it. "
-        f"It bought {y[row]}, so the miss is {sizes[-1]:.2f}. "
-        f"The mean miss so far is {np.mean(sizes):.3f}."
+        f"It bought {y[row]}, so the absolute error is {sizes[-1]:.2f}. "
+        f"The mean absolute error so far is {np.mean(sizes):.3f}."
     )
 
 
@@ -65,6 +66,6 @@ def tempt_the_line(figure: Figure, books: int) -> str:
     return _two_misses(figure, 7, books, top=20, worst=11)
 
 
-@explorer(students=Slider("students in the odd class", 5, 30, 1, 7))
+@explorer(students=Slider("students in the unusual class", 5, 30, 1, 7))
 def the_lonely_class(figure: Figure, students: int) -> str:
     return _two_misses(figure, students, 12, top=45, worst=32)

@@ -3,6 +3,16 @@ import numpy as np
 from solutions_lib.cases import Case
 from solutions_lib.cases.scattered_rows import repeats, scatter
 
+BASELINE_EXAMPLE = np.array([1, 9, 2, 5, 6]), [3, 1]
+
+
+def baseline_test_mae(rng: np.random.Generator) -> list[Case]:
+    return [
+        Case("a single test row", rng.choice(30, 4, replace=False), [0]),
+        Case("test rows that are not in order", rng.choice(30, 7, replace=False), [5, 0, 2]),
+        Case("the last two of six rows", rng.choice(30, 6, replace=False), [4, 5]),
+    ]
+
 
 def holdout_mse(rng: np.random.Generator) -> list[Case]:
     return [
@@ -17,7 +27,7 @@ def holdout_mse(rng: np.random.Generator) -> list[Case]:
 
 def fold_rows(rng: np.random.Generator) -> list[Case]:
     def size(k: int, spare: int) -> tuple[int, int]:
-        return k * int(rng.integers(2, 6)) + spare, k
+        return k * int(rng.integers(2, 12)) + spare, k
 
     return [
         Case("rows that divide evenly", *size(4, 0)),
@@ -26,7 +36,7 @@ def fold_rows(rng: np.random.Generator) -> list[Case]:
         Case("three rows left over", *size(10, 3)),
         Case("six rows left over", *size(7, 6)),
         Case("two folds of an odd number of rows", *size(2, 1)),
-        Case("as many folds as rows", 6, 6),
+        Case("as many folds as rows", *[int(rng.integers(3, 13))] * 2),
     ]
 
 

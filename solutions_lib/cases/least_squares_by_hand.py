@@ -3,6 +3,13 @@ import numpy as np
 from solutions_lib.cases import Case
 
 
+def best_intercept(rng: np.random.Generator) -> list[Case]:
+    return [
+        Case(f"{n} rows", *rng.integers(1, 20, (2, n)), round(rng.uniform(-3, 3), 1))
+        for n in (2, 3, 6)
+    ]
+
+
 def fit_line(rng: np.random.Generator) -> list[Case]:
     cases = []
     for rows in (4, 7, 12, 40):

@@ -3,6 +3,16 @@ import numpy as np
 from solutions_lib.cases import Case
 from solutions_lib.cases.scattered_rows import repeats, scatter
 
+RATE_EXAMPLE = np.array([2, 3, 5]), np.array([6, 4, 12])
+
+
+def per_student_errors(rng: np.random.Generator) -> list[Case]:
+    return [
+        Case("two rows", *rng.integers(1, 20, (2, 2))),
+        Case("four rows", *rng.integers(1, 20, (2, 4))),
+        Case("a repeated x", *repeats(rng)),
+    ]
+
 
 def loocv_errors(rng: np.random.Generator) -> list[Case]:
     x, y = scatter(rng, 6)

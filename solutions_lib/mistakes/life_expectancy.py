@@ -16,6 +16,8 @@ FIXED = "Holding the others fixed"
 TWO = "One equation or two"
 TRADE = "Trade-offs"
 EXTRAPOLATION = "Extrapolation"
+# In the second penguin model that the assignment prints.
+GENTOO_COEFFICIENT = 2244
 
 
 @mistake("the intercept left out", see=INTERCEPT)
@@ -93,15 +95,21 @@ def new_features_alone(before: Floats, after: Floats, coefficients: Floats) -> f
 
 
 @mistake("the gain subtracted", see=FIXED)
-def gain_subtracted(predictions: Column, gain: float) -> float:
+def gain_subtracted(predictions: Column, gain: float, _intercept: float) -> float:
     """Add the extra years to his old prediction."""
     return predictions[0] - gain
 
 
 @mistake("the gain added to the wrong person", see=FIXED)
-def gain_to_second(predictions: Column, gain: float) -> float:
+def gain_to_second(predictions: Column, gain: float, _intercept: float) -> float:
     """Person A is first in the list. In Python, the first position is 0."""
     return predictions[1] + gain
+
+
+@mistake("the gain added to the intercept", see=FIXED)
+def gain_to_intercept(_predictions: Column, gain: float, intercept: float) -> float:
+    """Add the change to person A's old prediction. The intercept is not his prediction."""
+    return intercept + gain
 
 
 @mistake("the indicator's term dropped", see=TWO)
@@ -152,6 +160,12 @@ def portions_from_nothing(target: float, intercept: float, coefficients: Column)
 def portions_for_a_man(target: float, intercept: float, coefficients: Column) -> float:
     """She has male = 0. So start from the intercept of the original model."""
     return (target - intercept - coefficients[MALE]) / coefficients[VEGETABLES]
+
+
+@mistake("the brackets left out", see=EXTRAPOLATION)
+def portions_without_brackets(target: float, intercept: float, coefficients: Column) -> float:
+    """Python divides before it subtracts. Put brackets around the subtraction."""
+    return target - intercept / coefficients[VEGETABLES]
 
 
 @mistake("the women's intercept used for a man", see=TWO)
@@ -236,15 +250,21 @@ def gap_from_everyone(indicator: Floats, values: Floats) -> float:
     return values[indicator == 1].mean() - values.mean()
 
 
+@mistake("a coefficient in place of the difference of the means", see="Association is not cause")
+def coefficient_for_gap(_indicator: Floats, _values: Floats) -> float:
+    """This coefficient compares birds with the same depth. Calculate the two means instead."""
+    return GENTOO_COEFFICIENT
+
+
 PREDICTIONS = (no_intercept, signs_dropped, indicator_flipped, nobody_male, everybody_male)
 PREDICT_ROWS = (no_intercept, intercept_repeated, whole_years)
 CHANGE = (change_reversed, changes_not_added, new_features_alone)
 GAIN = (quitting_costs, indicator_in_change)
-NEW_LIFE = (gain_subtracted, gain_to_second)
+NEW_LIFE = (gain_subtracted, gain_to_second, gain_to_intercept)
 MEN = (womens_equation, men_raised)
 RECODING = (only_the_sign, only_the_intercept)
 OFFSET = (rate_inverted, years_lost)
-PORTIONS = (portions_from_nothing, portions_for_a_man)
+PORTIONS = (portions_from_nothing, portions_for_a_man, portions_without_brackets)
 ZERO = (zero_for_a_woman, zero_negated, zero_multiplied)
 INDICATORS = (row_for_each_category, zero_for_yes, columns_sorted, part_of_a_word)
 UNFAMILIAR = (above_only, whole_table, ends_outside, never_seen)

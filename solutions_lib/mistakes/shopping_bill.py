@@ -1,11 +1,13 @@
 """Known mistakes with bills, receipts and coefficients."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from solutions_lib.maths.inputs import Column, Floats
 from solutions_lib.maths.weighted_sums import Rows
 from solutions_lib.mistakes import Mistake, mistake
-from solutions_lib.shopping_bill import CARROTS, MILK, POTATOES
+from solutions_lib.shopping_bill import BREAD, CARROTS, MILK, POTATOES
 
 BILL = "The bill is a model"
 ARRAYS = "Arrays do the arithmetic"
@@ -28,13 +30,19 @@ def one_of_each(amounts: Column, prices: Column) -> Column:
 
 
 @mistake("the mean in place of the total", see=BILL)
-def mean_cost(costs: Column) -> float:
+def mean_cost(costs: Column, _prices: Column) -> float:
     """The bill is the sum of the costs. Do not divide it."""
     return sum(costs) / len(costs)
 
 
+@mistake("prices added in place of costs", see=BILL)
+def prices_added(_costs: Column, prices: Column) -> float:
+    """This is the bill for one unit of each item. Add your costs, which are amount × price."""
+    return sum(prices)
+
+
 @mistake("the last item left out", see=BILL)
-def last_left_out(costs: Column) -> float:
+def last_left_out(costs: Column, _prices: Column) -> float:
     """The bill includes every item. Check that you added all the costs."""
     return sum(costs[:-1])
 
@@ -52,15 +60,33 @@ def wrong_order(amounts: Column, prices: Column) -> float:
 
 
 @mistake("the change in place of the new bill", see=BILL)
-def change_alone(bill: float, prices: Column, extra: float) -> float:
+def change_alone(bill: float, prices: Column, extra: float, _amounts: Column) -> float:
     """This is only the change in the bill. Add it to the old bill."""
     return extra * prices[POTATOES] - prices[MILK]
 
 
 @mistake("the removed bottle added to the bill", see=BILL)
-def put_back_added(bill: float, prices: Column, extra: float) -> float:
+def put_back_added(bill: float, prices: Column, extra: float, _amounts: Column) -> float:
     """You removed one bottle, so subtract its price."""
     return bill + extra * prices[POTATOES] + prices[MILK]
+
+
+@mistake("all the milk removed", see=BILL)
+def all_milk_removed(bill: float, prices: Column, extra: float, amounts: Column) -> float:
+    """You remove only one bottle. Subtract the price of one bottle."""
+    return bill + extra * prices[POTATOES] - amounts[MILK] * prices[MILK]
+
+
+@mistake("the price of bread used for milk", see=ARRAYS)
+def bread_for_milk(bill: float, prices: Column, extra: float, _amounts: Column) -> float:
+    """Milk is the third item. Positions start at 0, so its price is at position 2."""
+    return bill + extra * prices[POTATOES] - prices[BREAD]
+
+
+@mistake("the price of carrots used for milk", see=ARRAYS)
+def carrots_for_milk(bill: float, prices: Column, extra: float, _amounts: Column) -> float:
+    """Milk is the third item. Positions start at 0, so its price is at position 2."""
+    return bill + extra * prices[POTATOES] - prices[CARROTS]
 
 
 @mistake("the prices left out", see=MANY)
@@ -129,7 +155,7 @@ def one_big_bill(baskets: Floats, prices: Floats, charged: Floats) -> Floats:
     return charged - (baskets * prices).sum()
 
 
-def price_slips(item: int, first: int) -> tuple[Mistake, Mistake]:
+def price_slips(item: int, first: int) -> tuple[Mistake, ...]:
     """For a receipt and the next, which differ in `item` alone."""
 
     @mistake("the difference not divided", see=RECEIPTS)
@@ -143,6 +169,12 @@ def price_slips(item: int, first: int) -> tuple[Mistake, Mistake]:
         return totals[first] / receipts[first][item]
 
     return undivided, whole_total
+
+
+@mistake("the wrong two receipts compared", see=RECEIPTS)
+def wrong_pair(receipts: Rows, totals: Column) -> float:
+    """Receipts A and C differ in two items. Use two receipts that differ only in milk."""
+    return (totals[2] - totals[0]) / (receipts[2][MILK] - receipts[0][MILK])
 
 
 @mistake("the remainder not divided", see=RECEIPTS)
@@ -187,6 +219,16 @@ def fall_as_rise(changes: Column, coefficients: Column) -> float:
     return float(np.dot(np.abs(changes), coefficients))
 
 
+@mistake("the second house in place of the first", see=ARRAYS)
+def second_house(rows: Rows, prices: Column) -> float:
+    """Positions start at 0. So the first house is at position 0."""
+    return float(np.dot(rows[1], prices))
+
+
+def _on_first_row(known: Mistake) -> Mistake:
+    return replace(known, calculate=lambda rows, prices: known.calculate(rows[0], prices))
+
+
 @mistake("the comparison reversed", see=ARRAYS)
 def count_too_low(rows: Floats, prices: Floats, actual: Floats) -> int:
     """Count the houses whose prediction is higher than the sale price, not lower."""
@@ -194,9 +236,10 @@ def count_too_low(rows: Floats, prices: Floats, actual: Floats) -> int:
 
 
 COSTS = (added, one_of_each)
-TOTAL = (mean_cost, last_left_out)
+TOTAL = (mean_cost, last_left_out, prices_added)
 WEIGHTED_SUM = (totals_multiplied, wrong_order)
-CHANGE = (change_alone, put_back_added)
+CHANGE = (change_alone, put_back_added, all_milk_removed, bread_for_milk, carrots_for_milk)
+FIRST_HOUSE = (second_house, *map(_on_first_row, WEIGHTED_SUM))
 BILLS = (items_counted, row_totals_multiplied)
 SALE = (discounts, percent_as_euros, fixed_percentage, sale_total)
 SHARES = (amount_shares, percentages, costs_undivided)

@@ -20,6 +20,7 @@ from lessonkit.explorers.holdout_and_kfold import (
 from lessonkit.personal.holdout_and_kfold import my_numbers
 from lessonkit.probe import Probe
 from solutions_lib import holdout_and_kfold as ref
+from solutions_lib.cases.holdout_and_kfold import BASELINE_EXAMPLE
 from solutions_lib.maths import validation
 from solutions_lib.maths.least_squares import exact_polynomial, fit_line
 from solutions_lib.mistakes import holdout_and_kfold as slips
@@ -244,3 +245,8 @@ def test_scores_scatter_when_either_set_is_small():
         low, high, _ = map(float, re.findall(r"\d+\.\d", caption))
         widths.append(high - low)
     assert 3 * widths[1] < min(widths[0], widths[2])
+
+
+def test_the_practice_example_tells_every_mistake_apart():
+    wrong = [mistake.calculate(*BASELINE_EXAMPLE) for mistake in slips.BASELINE_MAE]
+    assert (ref.baseline_test_mae(*BASELINE_EXAMPLE), wrong) == (4, pytest.approx([2.4, 2, -4]))

@@ -13,6 +13,7 @@ from solutions_lib import least_squares_by_hand as ref
 from solutions_lib.maths import on_paper
 from solutions_lib.maths.least_squares import exact_polynomial, fit_line
 from tests.support import graded_cells
+from tests.units.typed import verdicts_on
 
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
 FILM_LINE = fit_line(FILMS.budget, FILMS.revenue)
@@ -134,3 +135,18 @@ def test_errors_cancel_however_the_line_pivots(slope):
     figure, caption = pivot_on_the_means.draw(slope=slope)
     assert describe(figure)[1]["dots"] == [[slope, pytest.approx(4.2 + 5 * (slope - 1.4) ** 2)]]
     assert "add up to 0.00" in caption
+
+
+def test_the_best_intercept_for_the_best_slope_is_numpys():
+    x, y = np.random.default_rng(0).normal(size=(2, 9))
+    slope, intercept = np.polyfit(x, y, 1)
+    assert float(ref.best_intercept(x, y, slope)) == pytest.approx(intercept)
+
+
+@pytest.mark.parametrize(
+    ("bottom", "name"),
+    [(6 * 30**2 - 30**2, "(Σx)² in place of Σx²"), (6 * 160 - 160, "Σx² in place of (Σx)²")],
+)
+def test_the_practice_names_a_confusion_of_the_two_squares(bottom, name):
+    typed = {"six_slope": round((6 * 211 - 30 * 39) / bottom, 2)}
+    assert verdicts_on("04_least_squares_by_hand", typed)["six_slope"].mistake == name

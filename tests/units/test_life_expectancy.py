@@ -11,7 +11,7 @@ from lessonkit.explorers.life_expectancy import lighters, two_lines, waterfall
 from lessonkit.personal.life_expectancy import my_numbers
 from lessonkit.probe import Probe
 from solutions_lib import life_expectancy as ref
-from tests.support import master_of
+from tests.support import answered, graded_cells, master_of
 
 PEOPLE = LIFE.matrix("male", "cigarettes", "vegetables")
 MODEL = 80, [-5, -0.5, 1]
@@ -89,6 +89,19 @@ def test_a_slip_in_the_mens_intercept_is_charged_once(from_the_gap):
     rewritten = next(each for each in questions if "female_version" in each.names)
     men, everyone = rewritten.judge(Sheet(Probe(typed)))
     assert (men.outcome, everyone.outcome) == ("partly", "follows")
+
+
+def test_lines_drawn_as_dots_earn_their_marks(grader_for):
+    source = (
+        "plt.scatter(smoked, my.intercept + my.coefficients[1] * smoked)\n"
+        "plt.scatter(smoked, mens_equation[0] + mens_equation[1] * smoked)\n"
+        "plt.xlabel('cigarettes'); plt.ylabel('years'); life_plot = last_figure()"
+    )
+    unit = "02_life_expectancy"
+    cell = next(each for each in graded_cells(unit) if "life_plot" in each.question.names)
+    sources = answered(unit) | {cell.answers[0].grade_id: source}
+    marks = grader_for(unit).try_out(master_of(unit), sources).marks
+    assert [each.outcome for each in marks[cell.grade_id].verdicts] == ["right"] * 3
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -22,6 +22,7 @@ from solutions_lib import loocv_bookstore as ref
 from solutions_lib.maths import pooled_errors, validation
 from solutions_lib.maths.exact import fractions
 from solutions_lib.maths.least_squares import exact_polynomial
+from tests.units.typed import verdicts_on
 
 Round = namedtuple("Round", "intercept slope prediction error")
 
@@ -199,3 +200,33 @@ def test_a_lonely_class_hides_its_error(students):
     training = validation.line_model(x, y, x) - y
     _, score = describe(the_lonely_class.draw(students=students)[0])
     assert score["bars"] == pytest.approx(np.abs([training[2], validation.loocv_errors(x, y)[2]]))
+
+
+def test_the_practice_rate_model_gives_the_errors_in_its_prompt():
+    assert ref.per_student_errors([2, 3, 5], [6, 4, 12]) == pytest.approx([-2, 26 / 7, -2])
+
+
+def test_the_square_of_the_sum_is_named_in_the_practice_and_in_the_slopes():
+    my = my_numbers("s1")
+    sums = ref.training_sums(my.students, my.books)
+    typed = {
+        "third_slope": round((4 * 106 - 18 * 22) / (4 * 18**2 - 18**2), 2),
+        "training_sums": sums,
+        "round_slopes": [round((4 * xy - x * y) / (3 * x**2), 2) for x, y, xy, _ in sums],
+    }
+    verdicts = verdicts_on("05_loocv_bookstore", typed)
+    named = {verdicts[name].mistake for name in ("third_slope", "round_slopes")}
+    assert named == {"(Σx)² in place of Σx²"}
+
+
+def test_swapped_slopes_and_intercepts_are_named():
+    my = my_numbers("s1")
+    rounds = exact_rounds(my.students, my.books)
+    typed = {
+        "training_sums": ref.training_sums(my.students, my.books),
+        "round_slopes": [float(each.intercept) for each in rounds],
+        "round_intercepts": [float(each.slope) for each in rounds],
+    }
+    verdicts = verdicts_on("05_loocv_bookstore", typed)
+    named = {verdicts[name].mistake for name in ("round_slopes", "round_intercepts")}
+    assert named == {"slope and intercept swapped"}

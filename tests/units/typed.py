@@ -1,0 +1,12 @@
+"""Marking answers that are typed straight into a unit's names."""
+
+from grader.scheme.sheet import Sheet
+from lessonkit.probe import Probe
+from tests.support import master_of
+
+
+def verdicts_on(unit, typed):
+    """The verdict on each typed name, for the student "s1"."""
+    sheet = Sheet(Probe({"student_id": "s1"} | typed))
+    questions = [each for each in master_of(unit).questions if typed.keys() & set(each.names)]
+    return {verdict.name: verdict for question in questions for verdict in question.judge(sheet)}
