@@ -234,10 +234,11 @@ def _own_work(
         enrolled = list(database.execute(select(STUDENTS.c.id)).scalars())
         submitters = set(course.submitters(unit))
     found = {student: Standing(student, unit) for student in sorted({*enrolled, *submitters})}
+    # `grade` may be at work. Read in this order, no result is newer than its marks.
+    stored = StoredResults(course, unit, only)
     schedule.read(only)
     _read_marks(database, unit, found, only)
     lateness_matters = schedule.due and schedule.policy.percent_per_day
-    stored = StoredResults(course, unit, only)
     rulings = {key: each for key, each in schedule.rulings.items() if key in stored.points}
     clashing = {} if only else clashes(course, submitters)
     for student, standing in found.items():
@@ -312,7 +313,9 @@ def _read_marks(
     def rows_of(table: Any) -> Any:
         theirs = notebooks.with_only_columns(SUBMITTED.c.id)
         query = select(table, CELLS.c.name).select_from(table.join(CELLS))
-        return database.execute(query.where(table.c.notebook_id.in_(theirs)))
+        rows = database.execute(query.where(table.c.notebook_id.in_(theirs)))
+        # Another student may have been graded since the first query.
+        return (row for row in rows if row.notebook_id in owners)
 
     for row in rows_of(GRADES):
         standing, name = owners[row.notebook_id]
