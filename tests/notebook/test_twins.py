@@ -203,7 +203,7 @@ def test_a_twin_is_worked_in_code_and_leaves_the_graded_work_alone(notebook):
         {n: notebook.shell.user_ns[n] for n in ("my", "slope", "sum_x")},
     )
     statement = notebook.add("lessonkit.try_another(2)")
-    assert "From your four sums" in statement
+    assert "Use your four sums" in statement
     x, y, xy, xx = (
         float(re.search(rf"`sum_{name} = (.+)`", statement)[1]) for name in ("x", "y", "xy", "xx")
     )
