@@ -228,7 +228,7 @@ def rate_residuals(x: Floats, y: Floats) -> Floats:
 
 @mistake("`return` inside the loop", see=CODE)
 def first_round_only(x: Floats, y: Floats) -> list[float]:
-    """The function stops after the first round. Line up `return` with `for`."""
+    """The function stops after the first round. Move `return` to the left, under `for`."""
     return [y[1:].sum() / x[1:].sum() * x[0] - y[0]]
 
 
