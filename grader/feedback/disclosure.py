@@ -52,7 +52,7 @@ class Policy:
         self._course, self._unit, self._solutions = course, unit, solutions
         self.only = only
         self._now = deadlines.now()
-        self._tries = Feedback.of(course).tries
+        self._tries = course.settings(Feedback).tries
         self._history = given_in(database, unit, only)
         self._schedule = schedule = schedule_of(database, unit)
         schedule.read()

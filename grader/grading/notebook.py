@@ -87,6 +87,10 @@ class Grader:
         return self.grade(master, rebuild(master, cells_of(master.filled_in(answers))).slots)
 
 
+def _is_executed(slot: Slot) -> bool:
+    return slot.is_run and not (slot.planned and slot.planned.role in (Role.SCHEME, Role.UNMARKED))
+
+
 def _flag_lost_marks(cell: Cell, graded: NotebookResult) -> None:
     """Ask a person if anything but the student's own mistake may have cost this question marks."""
     found = costly(cell, graded.hindrances.get(cell, []), graded.slots)
@@ -109,7 +113,9 @@ class _NotebookRun:
         self, master: Master, graded: NotebookResult, session: Session, seconds: float
     ) -> None:
         self.master, self.graded, self.session, self.seconds = master, graded, session, seconds
-        self.sheet = Sheet(session)
+        self.sheet = Sheet(
+            session, "\n".join(slot.source for slot in graded.slots if _is_executed(slot))
+        )
         self.slots = {slot.planned: slot for slot in graded.slots}
         self.runs: dict[Slot, CellRun] = {}
         # From the cells so far, and from the test that is being judged.

@@ -3,6 +3,7 @@
 import re
 import traceback
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -19,7 +20,7 @@ def fault_in(where: str, error: BaseException, source: str = "", pattern: str = 
     An error that no line of the cell raised is put on the first line that `pattern` fits.
     """
     frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == where]
+    lines: list[Any] = [frame.lineno for frame in frames if frame.filename == where]
     cause = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and error.filename == where:
         lines, cause = [error.lineno], f"{type(error).__name__}: {error.msg}"

@@ -18,13 +18,14 @@ from grader.notebooks.headings import CompleteHeadings
 from grader.notebooks.numbers import StampNumbers
 from grader.notebooks.outline import Cell
 from grader.notebooks.stubs import OUTLINE, HideTests, StubSolutions
+from grader.notebooks.wording import StampText
 from grader.scheme.question import Question
 from grader.scheme.sheet import NoWork, Sheet
 
 PYTHON_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 # From a master to its hand-out. A release saves the tests in the gradebook between the two.
 REMOVE_SOLUTIONS = (CompleteHeadings, LockCells, StubSolutions, StampNumbers)
-REMOVE_TESTS = (HideTests, ComputeChecksums)
+REMOVE_TESTS = (HideTests, StampText, ComputeChecksums)
 
 
 class Master:

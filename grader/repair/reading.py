@@ -27,6 +27,8 @@ class SubmittedCell:
     attachments: dict[str, Any] = field(default_factory=dict)
     # A release stamps the id cell with digests of the personal numbers.
     numbers: dict[str, Any] = field(default_factory=dict)
+    # And each cell of text with a digest of that text.
+    stamp: str = ""
 
 
 def read_cells(path: Path) -> list[SubmittedCell]:
@@ -73,6 +75,7 @@ def _cell(node: Any) -> SubmittedCell:
         _field(marks, "checksum", str),
         _field(node, "attachments", dict),
         _field(_field(metadata, "workbook", dict), "numbers", dict),
+        _field(_field(metadata, "workbook", dict), "text", str),
     )
 
 

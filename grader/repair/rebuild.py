@@ -11,7 +11,7 @@ from grader.repair.matching import Places, match, match_the_rest, resemblance, s
 from grader.repair.reading import SubmittedCell
 from grader.repair.slots import Slot, where
 from grader.repair.strays import ELSEWHERE, gather_strays
-from grader.repair.typed import added_to, imports_in, is_as_released
+from grader.repair.typed import added_to, imports_in, is_as_released, is_given_text
 
 OLDER_HANDOUT = "the notebook may be from an older hand-out, without the question {} as it is now"
 
@@ -144,7 +144,7 @@ def _place_added(
     for cell in cells:
         if cell in places:
             previous, previous_answer = places[cell], answers.get(cell, previous_answer)
-        elif cell.source.strip():
+        elif cell.source.strip() and not is_given_text(cell):
             index = max(previous_answer + 1, min(previous + 1, next_answer[cell]))
             added[index].append(Slot(None, cell.cell_type, cell.source, cell.attachments))
     return added

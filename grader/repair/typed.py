@@ -13,6 +13,7 @@ from nbgrader.utils import compute_checksum
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell
 from grader.notebooks.stubs import without_additions
+from grader.notebooks.wording import is_released_text
 from grader.repair.matching import same_text
 from grader.repair.reading import SubmittedCell
 
@@ -25,12 +26,16 @@ COLAB_BADGE = re.compile(r"<a href=[^<>]*>\s*<img [^<>]*>\s*</a>")
 
 def is_as_released(planned: Cell, copy: SubmittedCell) -> bool:
     """Its checksum shows this even if the master has changed since the student fetched it."""
-    if same_text(copy.source, planned.stub):
+    if same_text(copy.source, planned.stub) or is_given_text(copy):
         return True
     if not copy.checksum or "nbgrader" not in planned.metadata:
         return False
     node = {"cell_type": planned.cell_type, "source": copy.source, "metadata": planned.metadata}
     return compute_checksum(from_dict(node)) == copy.checksum
+
+
+def is_given_text(cell: SubmittedCell) -> bool:
+    return cell.cell_type != "code" and is_released_text(cell.source, cell.stamp)
 
 
 def added_to(planned: Cell, source: str) -> str:

@@ -25,7 +25,7 @@ ATTRIBUTES = """
     set_title set_xlabel set_ylabel shape show sign size solve sort split sqrt square std subplots
     subtract sum title tolist transpose unique values var vstack where xlabel xlim xscale xticks
     ylabel ylim yscale zeros zeros_like coef_ intercept_ fit fit_transform predict predict_proba
-    score transform decision_function tree_ feature threshold
+    score transform decision_function tree_ feature threshold close gca gcf tight_layout
 """
 BUILTINS = """
     abs all any bool dict divmod enumerate filter float int isinstance len list map max min pow

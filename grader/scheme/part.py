@@ -44,7 +44,7 @@ class Part(ABC):
 
     def judge(self, sheet: Sheet) -> Verdict:
         verdict = self.assess(sheet)
-        if self.may_reuse and verdict.score < verdict.points and sheet.faulty.keys() - {self.name}:
+        if self.may_reuse and verdict.score < verdict.points and sheet.may_reuse_a_fault(self.name):
             return without_earlier_faults(self, sheet, verdict)
         return verdict
 

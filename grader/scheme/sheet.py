@@ -1,5 +1,6 @@
 """One student's mark sheet: their numbers, and the steps they have answered so far."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,6 +61,8 @@ class Step:
 @dataclass
 class Sheet:
     handle: Handle
+    # All of the student's code, where that is known.
+    code: str | None = None
     steps: dict[str, Step] = field(default_factory=dict)
     # The references of the student's functions that lost marks, by name.
     faulty: dict[str, Callable[..., Any]] = field(default_factory=dict)
@@ -67,6 +70,13 @@ class Sheet:
     expected: dict[tuple[object, str], Any] = field(default_factory=dict)
     _numbers: dict[tuple[Personal, str], dict[str, Any]] = field(default_factory=dict)
     question: "Question" = field(init=False)
+
+    def may_reuse_a_fault(self, name: str) -> bool:
+        """A function that the code names only where it defines it is not used again."""
+        return any(
+            self.code is None or len(re.findall(rf"\b{re.escape(each)}\b", self.code)) > 1
+            for each in self.faulty.keys() - {name}
+        )
 
     @cached_property
     def student_id(self) -> str:

@@ -213,3 +213,14 @@ def test_queries_write_nothing(marked):
     before = (marked / "gradebook.db").read_bytes()
     assert "costs 2" in workbook(marked, "status")
     assert (marked / "gradebook.db").read_bytes() == before
+
+
+@pytest.mark.parametrize("keeps_ids", [True, False])
+def test_a_prompts_old_wording_is_not_taken_for_the_students_answer(root, keeps_ids):
+    notebook = answered(root, why="")
+    for cell in notebook["cells"] if not keeps_ids else ():
+        del cell["id"]
+    hand_in(root, "ada", notebook, f"{LAB}.ipynb", LAB)
+    write_master(root, prompt="Give your reasons, in a sentence or two.")
+    regrade(root)
+    assert standing(root).final == 2
