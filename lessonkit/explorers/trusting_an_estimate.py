@@ -23,13 +23,16 @@ def open_the_leak(figure: Figure, by: str, variation: int) -> str:
     folds = (voices.person if by == "people" else np.arange(len(X))) % 5
     predicted = cross_val_predict(KNeighborsClassifier(1), X, voices.ill, cv=PredefinedSplit(folds))
     test, wrong = folds == 0, predicted != voices.ill
+    (pitch, tremor), hits, misses = X.T, test & ~wrong, test & wrong
     figure.subplots_adjust(right=0.72)
     plot = figure.subplots()
     for name, label, colour, marker in [("healthy", 0, BLUE, "o"), ("ill", 1, ORANGE, "^")]:
         rows = ~test & (voices.ill == label)
-        plot.scatter(*X[rows].T, s=16, color=colour, marker=marker, label=f"training, {name}")
-    plot.scatter(*X[test & ~wrong].T, s=14, color="black", marker="+", label="test, right")
-    plot.scatter(*X[test & wrong].T, s=24, color=RED, marker="x", label="test, wrong")
+        plot.scatter(
+            pitch[rows], tremor[rows], s=16, color=colour, marker=marker, label=f"training, {name}"
+        )
+    plot.scatter(pitch[hits], tremor[hits], s=14, color="black", marker="+", label="test, right")
+    plot.scatter(pitch[misses], tremor[misses], s=24, color=RED, marker="x", label="test, wrong")
     plot.set(xlabel="pitch", ylabel="tremor", title="The first of five rounds")
     plot.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return f"With folds of {by}, the cross-validated accuracy is {1 - wrong.mean():.0%}."
@@ -50,7 +53,7 @@ def grow_the_test_set(figure: Figure, rows: int) -> str:
     low, high = result.confidence_interval
     plot = figure.subplots()
     plot.axvspan(low, high, color=ORANGE, alpha=0.25, label="95% interval")
-    plot.hist(result.bootstrap_distribution, bins=np.linspace(3, 13, 81), color=BLUE)
+    plot.hist(result.bootstrap_distribution, bins=80, range=(3, 13), color=BLUE)
     plot.axvline(sizes.mean(), color="black", label="the test set's MAE")
     plot.set(xlabel="MAE of a bootstrap sample", ylabel="samples")
     plot.legend(loc="upper right")

@@ -24,11 +24,14 @@ def _tenths(values: list[int]) -> list[float]:
 
 
 def _bootstrap(dice: Dice) -> dict[str, Any]:
-    """Row 2's error is negative, and the first sample holds it twice."""
+    """Row 2's error is negative, and the first sample holds it twice. The three MAEs differ."""
     sizes = dice.sample(range(1, 14), 5)
     errors = [size * sign for size, sign in zip(sizes, [1, -1, 1, -1, dice.choice([1, -1])])]
-    first = dice.sample([2, 2, *dice.sample([1, 3, 4, 5], 3)], 5)
-    return {"errors": errors, "samples": [first, dice.integers(1, 5, 5), dice.integers(1, 5, 5)]}
+    while True:
+        first = dice.sample([2, 2, *dice.sample([1, 3, 4, 5], 3)], 5)
+        samples = [first, dice.integers(1, 5, 5), dice.integers(1, 5, 5)]
+        if len({sum(sizes[row - 1] for row in rows) for rows in samples}) == 3:
+            return {"errors": errors, "samples": samples}
 
 
 def _residuals(dice: Dice) -> dict[str, Any]:

@@ -235,7 +235,7 @@ def worst_settings(settings: Votes, rmses: Column) -> Sequence[int]:
 
 def _mse_with(X: Floats, y: Floats, b: Floats, order: NDArray, columns: Sequence[int]) -> float:
     shuffled = np.where(np.isin(np.arange(len(b)), columns), X[order], X)
-    return np.mean((shuffled @ b - y) ** 2)
+    return float(np.mean((shuffled @ b - y) ** 2))
 
 
 @mistake("the original MSE not subtracted", see=IMPORTANCE)
