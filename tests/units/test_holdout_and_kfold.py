@@ -7,6 +7,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_score
 
+from grader.feedback.questions import divide
 from grader.scheme.sheet import Sheet
 from lessonkit.data import load
 from lessonkit.data.lectures import CATS, CATS_SHUFFLED_ROWS
@@ -24,7 +25,7 @@ from solutions_lib.cases.holdout_and_kfold import BASELINE_EXAMPLE
 from solutions_lib.maths import validation
 from solutions_lib.maths.least_squares import exact_polynomial, fit_line
 from solutions_lib.mistakes import holdout_and_kfold as slips
-from tests.support import graded_cells
+from tests.support import answered, graded_cells, master_of
 
 SURVEY = CATS.age, CATS.cats
 LAST_FOUR, RANDOM_FOUR = [11, 12, 13, 14], [row - 1 for row in CATS_SHUFFLED_ROWS[-4:]]
@@ -250,3 +251,21 @@ def test_scores_scatter_when_either_set_is_small():
 def test_the_practice_example_tells_every_mistake_apart():
     wrong = [mistake.calculate(*BASELINE_EXAMPLE) for mistake in slips.BASELINE_MAE]
     assert (ref.baseline_test_mae(*BASELINE_EXAMPLE), wrong) == (4, pytest.approx([2.4, 2, -4]))
+
+
+def test_the_feedback_shows_the_printed_shuffle_beside_its_questions(grader_for):
+    unit = "06_holdout_and_kfold"
+    master = master_of(unit)
+    runs = grader_for(unit).try_out(master, answered(unit)).runs
+    printed = {
+        slot.planned.id: [
+            {"output_type": "stream", "name": "stdout", "text": each.text} for each in run.outputs
+        ]
+        for slot, run in runs.items()
+        if slot.planned
+    }
+    nodes = [n | {"outputs": printed.get(n["id"], [])} for n in master.filled_in({})["cells"]]
+    shuffle = str(my_numbers("ada").shuffled)
+    questions, _ = divide(master, nodes, set())
+    shown = [each.cell.grade_id for each in questions if shuffle in " ".join(each.numbers)]
+    assert shown == ["two_splits", "matched_folds"]

@@ -6,7 +6,7 @@ from tests.support import master_of
 
 
 def verdicts_on(unit, typed):
-    """The verdict on each typed name, for the student "s1"."""
+    """The verdict on each name, for the student "s1", who left the other names blank."""
     sheet = Sheet(Probe({"student_id": "s1"} | typed))
-    questions = [each for each in master_of(unit).questions if typed.keys() & set(each.names)]
+    questions = master_of(unit).questions
     return {verdict.name: verdict for question in questions for verdict in question.judge(sheet)}
