@@ -117,6 +117,8 @@ def _keeps_to_the_lists(nodes: list[ast.AST], facts: Facts) -> bool:
     tables: set[str] = set()
     if not all(_is_allowed(node, tables) for node in nodes):
         return False
+    if not tables:
+        return True
     facts.tables |= tables
     # An argument or a local variable with a table's name could hold anything.
     rebound = {node.arg for node in nodes if isinstance(node, ast.arg)}

@@ -72,7 +72,7 @@ def work_the_notebook(page):
     question = cell_with(page, "Question 2: your line").locator(".jp-RenderedMarkdown")
     expect(question.get_by_text("Hint 2")).to_be_hidden()
     question.get_by_text("Hint 1").click()
-    expect(question.get_by_text("keep its spare digits")).to_be_visible()
+    expect(question.get_by_text("Keep its extra digits")).to_be_visible()
     expect(question.get_by_text("To check the intercept")).to_be_hidden()
 
     explorer = cell_with(page, "beat_the_best_line(")
