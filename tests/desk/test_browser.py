@@ -365,7 +365,7 @@ def test_every_page_passes_axe_in_light_dark_and_phone_width(tab, troubled):
     assert 0 < max(tab.locator("table").evaluate_all(edges)) <= A4["width"]
     tab.emulate_media(media="screen")
     check_page(tab, "report")
-    for name in (UNIT.replace("_", " "), "two lines from one cloud", "Students", "ada"):
+    for name in (UNIT.replace("_", " "), "two lines for the same data", "Students", "ada"):
         tab.get_by_role("link", name=name).first.click()
         expect(tab.locator(".view:visible")).to_have_count(1)
         check_page(tab, f"report-{name[:3]}")

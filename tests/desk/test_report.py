@@ -111,7 +111,7 @@ def test_a_wrong_key_on_one_part_of_a_question_is_found(course, kind):
     workbook(course, "simulate", UNIT, "--students", 40, "--seed", 1)
     path = course / "source" / UNIT / f"{UNIT}.ipynb"
     notebook = json.loads(path.read_text())
-    parts = [part for question in master_of(UNIT).questions for part in question.parts]
+    parts = [part for q in master_of(UNIT).questions if q.points for part in q.parts]
     part = next(
         p for p in parts if (isinstance(p, Choice) if kind == "choice" else p.name == "sum_y")
     )

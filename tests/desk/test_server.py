@@ -119,7 +119,7 @@ def test_it_serves_under_a_prefix_and_runs_the_courses_code_only_in_children(roo
         assert {address[:13] for address in addresses} == {"/course/desk/"}
         master = root / "source" / UNIT / f"{UNIT}.ipynb"
         original = master.read_text()
-        master.write_text(original.replace("two lines from one cloud", "a new title"))
+        master.write_text(original.replace("two lines for the same data", "a new title"))
         assert "a new title" in instructor.get(f"mark/{QUESTION}").text
         master.write_text(original.replace(f'"{WRITTEN}"', "7"))
         assert "The course is at fault" in instructor.get("").text
