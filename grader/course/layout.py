@@ -18,10 +18,11 @@ SOURCE, LESSONS, RELEASE, HANDOUTS = "source", "course/lessons", "release", "han
 SUBMITTED, AUTOGRADED, FEEDBACK = "submitted", "autograded", "feedback"
 ATTEMPTS, UNMATCHED, ROSTERS, EXPORTS = "attempts", "unmatched", "rosters", "exports"
 EXCHANGE, BACKUPS, COLLECTIONS = "exchange", "backups", "collections"
+SITE, SITE_CACHE = "site", ".site-cache"
 # What the workbook writes, as against what an instructor edits.
 GENERATED = (
     RELEASE, HANDOUTS, SUBMITTED, AUTOGRADED, FEEDBACK, ATTEMPTS, UNMATCHED, ROSTERS, EXPORTS,
-    EXCHANGE, BACKUPS, COLLECTIONS, GRADEBOOK_FILE,
+    EXCHANGE, BACKUPS, COLLECTIONS, GRADEBOOK_FILE, SITE,
 )  # fmt: skip
 
 # In a hand-out.
