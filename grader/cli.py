@@ -15,9 +15,10 @@ from grader.commands import (
     report,
     status,
     term,
+    watch,
 )
-from grader.commands.start_up import start_quickly
 from grader.errors import WorkbookError
+from grader.start_up import start_quickly
 
 
 class Workbook(click.Group):
@@ -62,6 +63,7 @@ for command in (
     exceptions.cancel,
     term.collect,
     grading.grade,
+    watch.watch,
     status.status,
     desk.desk,
     desk.sheet,

@@ -180,6 +180,11 @@ class Collection:
             if each and not each.receipt.partners
         }
 
+    @property
+    def students(self) -> list[str]:
+        """Those whose work was filed."""
+        return list(self._outcomes)
+
     def summary(self) -> Iterator[str]:
         tally = Counter(min(each, key=list(StoreAction).index) for each in self._outcomes.values())
         counts = [f"{tally[each]} {each}" for each in StoreAction if tally[each]] or ["no work"]

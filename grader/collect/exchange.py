@@ -2,7 +2,9 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -22,9 +24,18 @@ HUB_PREFIX = "jupyter-"
 MAX_COPYING_TIME = timedelta(minutes=10)
 
 
-def from_exchange(course: Course, unit: str, people: People) -> list[Attempt]:
-    """Every attempt. `nbgrader collect` takes only the last, and follows students' links."""
-    inbound = Path(course.config.Exchange.root) / course.id / "inbound"
+def inbound_of(course: Course) -> Path:
+    return Path(course.config.Exchange.root) / course.id / "inbound"
+
+
+def from_exchange(
+    course: Course, unit: str, people: People, folders: Iterable[Path] | None = None
+) -> list[Attempt]:
+    """Every attempt, or those in `folders`.
+
+    `nbgrader collect` takes only the last, and follows students' links.
+    """
+    inbound = inbound_of(course)
     if not inbound.is_dir():
         raise WorkbookError(
             f"Nothing is released in the exchange. Name your LMS's zip, as in `workbook collect "
@@ -32,7 +43,7 @@ def from_exchange(course: Course, unit: str, people: People) -> list[Attempt]:
         )
     accounts, zone = Accounts(course, inbound, people), _zone(course)
     attempts = []
-    for folder in accounts.owners:
+    for folder in accounts.owners if folders is None else folders:
         student, _, rest = folder.name.partition(f"+{unit}+")
         if not rest:
             continue
@@ -54,7 +65,7 @@ def from_exchange(course: Course, unit: str, people: People) -> list[Attempt]:
         except (Refused, OSError, OverflowError) as problem:
             attempt.notes.append(f"it cannot be read: {problem}")
         if not accounts.may_hand_in(folder, student, unit):
-            attempt.doubtful_origin = f"it was handed in from the account {accounts.owners[folder]}"
+            attempt.doubtful_origin = f"it was handed in from the account {_owner(folder)}"
         attempts.append(attempt)
     return attempts
 
@@ -63,18 +74,25 @@ class Accounts:
     """A folder's name is only a claim. Its owner is set by the system."""
 
     def __init__(self, course: Course, inbound: Path, people: People) -> None:
-        self._course, self._people = course, people
-        self.owners = {folder: _owner(folder) for folder in sorted(inbound.glob("*+*"))}
+        self._course, self._inbound, self._people = course, inbound, people
         self._staff = {"root", _owner(inbound), _owner(course.root)}
-        self._claims: dict[str, set[str]] = defaultdict(set)
+
+    @cached_property
+    def owners(self) -> dict[Path, str]:
+        return {folder: _owner(folder) for folder in sorted(self._inbound.glob("*+*"))}
+
+    @cached_property
+    def _claims(self) -> dict[str, set[str]]:
+        claims = defaultdict(set)
         for folder, account in self.owners.items():
-            self._claims[account].add(id_key(folder.name.partition("+")[0]))
+            claims[account].add(id_key(folder.name.partition("+")[0]))
+        return claims
 
     def is_a_students(self, folder: Path) -> bool:
-        return self.owners[folder] not in self._staff
+        return _owner(folder) not in self._staff
 
     def may_hand_in(self, folder: Path, student: str, unit: str) -> bool:
-        account, claimed = self.owners[folder], self._people.known_as(student)
+        account, claimed = _owner(folder), self._people.known_as(student)
         names = {id_key(account), id_key(account.removeprefix(HUB_PREFIX))}
         holders = set().union(*map(self._people.known_as, names))
         if account in self._staff or id_key(student) in names or holders & claimed:

@@ -4,6 +4,7 @@ collections/UNIT/0001/ holds `changes.jsonl`, and in `before/` a copy of each fo
 Both are written ahead of the change, so a collection that was cut short can be undone too.
 """
 
+import os
 import shutil
 from collections.abc import Iterator
 from functools import cached_property
@@ -57,9 +58,10 @@ class Journal:
     def _folder(self) -> Path:
         """Made at the first change, so that --undo passes over a collection that made none."""
         top = self._course.root / COLLECTIONS
-        numbers = [int(each.name) for each in (top / self._unit).glob("[0-9]*[0-9]")]
+        (top / self._unit).mkdir(parents=True, exist_ok=True)
+        numbers = [int(name) for name in os.listdir(top / self._unit) if name.isdecimal()]  # noqa: PTH208
         folder = top / self._unit / f"{max(numbers, default=0) + 1:04}"
-        folder.mkdir(parents=True)
+        folder.mkdir()
         # It holds students' work, whatever the course's own .gitignore lists.
         (top / ".gitignore").write_text("*\n")
         when = Deadlines.of(self._course).show(now())
@@ -69,7 +71,8 @@ class Journal:
 
 def undo(course: Course, database: Connection, unit: str) -> Iterator[str]:
     """Take back the last collection. What it brought in is moved to `undone/`, never deleted."""
-    logs = sorted((course.root / COLLECTIONS / unit).glob(f"*/{CHANGES_FILE}"))
+    found = (course.root / COLLECTIONS / unit).glob(f"*/{CHANGES_FILE}")
+    logs = sorted(found, key=lambda path: (len(path.parent.name), path))
     if not logs:
         raise WorkbookError(f"{unit} has no collection to undo.")
     record = logs[-1].parent

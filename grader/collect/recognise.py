@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 
 from grader.collect.attempt import Files
 from grader.course.course import Course
@@ -34,8 +33,13 @@ class Recogniser:
             found |= {unit for share, unit in shares if share == max(shares)[0]} or {""}
         return found
 
-    @cached_property
+    @property
     def _masters(self) -> list[tuple[str, list[Features]]]:
+        if Recogniser not in self._course.cache:
+            self._course.cache[Recogniser] = self._read_masters()
+        return self._course.cache[Recogniser]
+
+    def _read_masters(self) -> list[tuple[str, list[Features]]]:
         return [
             (unit, list(map(_features, cells)))
             for unit in self._course.units()

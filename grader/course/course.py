@@ -32,11 +32,7 @@ class Course:
     @classmethod
     def open(cls, root: Path, any_format: bool = False) -> "Course":
         root = root.resolve()
-        if not (root / CONFIG_FILE).is_file():
-            raise WorkbookError(
-                f"There is no {CONFIG_FILE} here. Go to your course's folder, "
-                "or make one with `workbook init DIR`."
-            )
+        check_is_course(root)
         if read_stamp(root).format < FORMAT and not any_format:
             raise WorkbookError("This course is in an older format: run `workbook upgrade`.")
         return cls(root, load_config(root))
@@ -158,6 +154,14 @@ class Course:
             yield
         finally:
             lock.release()
+
+
+def check_is_course(root: Path) -> None:
+    if not (root / CONFIG_FILE).is_file():
+        raise WorkbookError(
+            f"There is no {CONFIG_FILE} here. Go to your course's folder, "
+            "or make one with `workbook init DIR`."
+        )
 
 
 def _folders_in(folder: Path | os.DirEntry[str]) -> list[os.DirEntry[str]]:

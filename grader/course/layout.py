@@ -12,6 +12,7 @@ TERM_FILE = "lessonkit/personal/term.txt"
 GRADEBOOK_FILE = "gradebook.db"
 DESK_SECRET_FILE = ".desk-secret"
 LOCK_FILE = ".grading.lock"
+WATCH_LOCK_FILE = ".watch.lock"
 STAGING_PREFIX = ".staging-"
 
 SOURCE, LESSONS, RELEASE, HANDOUTS = "source", "course/lessons", "release", "handouts"

@@ -18,6 +18,16 @@ def close_to_others(folder: Path) -> None:
     folder.chmod(stat.S_IMODE(folder.stat().st_mode) & ~stat.S_IRWXO)
 
 
+def exposed_answers(root: Path) -> Iterator[str]:
+    """Warnings for a machine that students sign in to."""
+    for folder in dict.fromkeys([root, supplied_course()]):
+        if is_open_to_others(folder):
+            yield (
+                f"Warning: every account on this machine can read the answers in {folder}. If "
+                "students have accounts here, run `chmod o-rwx` on that folder."
+            )
+
+
 def protect_installed_answers() -> Iterator[str]:
     """pip makes every file readable by all, and a wheel keeps every answer in one folder."""
     answers = supplied_course()

@@ -22,9 +22,13 @@ class Version:
 
     @classmethod
     def of(cls, course: Course, unit: str) -> "Version":
-        limits = sorted(course.limits.trait_values(config=True).items())
-        files = [(name, path.read_bytes()) for name, path in marking_files(course, unit).items()]
-        return cls(digest(limits, *(each for pair in files for each in pair)), engine_version())
+        """Read once, like the masters, so that it describes the code that has been loaded."""
+        if (key := (cls, unit)) not in course.cache:
+            limits = sorted(course.limits.trait_values(config=True).items())
+            files = marking_files(course, unit).items()
+            pieces = (each for name, path in files for each in (name, path.read_bytes()))
+            course.cache[key] = cls(digest(limits, *pieces), engine_version())
+        return course.cache[key]
 
     def __str__(self) -> str:
         return f"{self.content}/{self.engine}"

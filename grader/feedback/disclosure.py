@@ -1,6 +1,7 @@
 """What a student's page may show now. Every rule about deadlines, tries and solutions is here."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -48,16 +49,27 @@ class Policy:
         only: str | None = None,
         solutions: bool = False,
         closed: bool = False,
+        among: Collection[str] = (),
     ) -> None:
+        """`among` has all whom it will be asked about, so that less of the class need be read."""
         self._course, self._unit, self._solutions = course, unit, solutions
-        self.only = only
+        self.among = among = [only] if only else among
         self._now = deadlines.now()
         self._tries = course.settings(Feedback).tries
-        self._history = given_in(database, unit, only)
+        self._history: dict[str, list[Given]] = {}
+        for student in among or [None]:
+            self._history |= given_in(database, unit, student)
         self._schedule = schedule = schedule_of(database, unit)
-        schedule.read()
         self._groups = Groups(database, unit)
-        students = {*People(course, database).enrolled, *course.submitters(unit)}
+        self._is_due = bool(schedule.policy.days_late(self._now, schedule.due))
+        if among and not self._is_due and not solutions:
+            # Until the due date, no page depends on a classmate's deadline.
+            students = {member for each in among for member in self._groups.members(each)}
+            for student in students:
+                schedule.read(student)
+        else:
+            students = {*People(course, database).enrolled, *course.submitters(unit)}
+            schedule.read()
         self._absent = excused(database, unit) | withdrawn(database)
         self._slip_days = defaultdict(
             lambda: Balance(schedule.policy.budget),
@@ -65,7 +77,6 @@ class Policy:
         )
         present = sorted({*students, *schedule.extended} - self._absent)
         self._extended = list(filter(self._is_early, present))
-        self._is_due = bool(schedule.policy.days_late(self._now, schedule.due))
         # Whether everybody's time is up.
         self._is_closed = self._is_due and not self._extended if schedule.due else closed
 

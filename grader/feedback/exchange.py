@@ -13,11 +13,13 @@ from nbgrader.utils import notebook_hash
 from sqlalchemy import Connection
 
 from grader.course.course import Course
-from grader.course.files import atomic_write
+from grader.course.files import atomic_write, digest
 from grader.course.layout import EXCHANGE_FILES, LESSON_FILE, SECRET_FILE, SUBMITTED
 from grader.errors import WorkbookError
+from grader.feedback.disclosure import Disclosure
 from grader.feedback.pages import Written, marks_shown
 from grader.gradebook.exports import record_returned
+from grader.gradebook.given import record_sent
 from grader.gradebook.standing import Standing
 
 POINTER = (
@@ -30,6 +32,14 @@ def came_through_exchange(course: Course, standing: Standing) -> bool:
     folder = course.folder(SUBMITTED, standing.student, standing.unit)
     paths = (folder / name for name in EXCHANGE_FILES)
     return all(path.is_file() and not path.is_symlink() for path in paths)
+
+
+def page_state(standing: Standing, disclosure: Disclosure) -> str:
+    """Changes when a student is due a new page. A marker's steps towards a final mark do not."""
+    assert standing.result
+    is_final = standing.final is not None and not disclosure.is_early
+    marking = [sorted(standing.scores.items()), sorted(standing.comments.items()), standing.final]
+    return digest(standing.result.work, standing.result.course, disclosure, is_final and marking)
 
 
 class _Release(ExchangeReleaseFeedback):
@@ -84,3 +94,5 @@ def return_through_exchange(
             "Check c.Exchange.root, or use --hold."
         ) from error
     record_returned(database, unit, marks_shown(written))
+    states = {each.standing.student: page_state(each.standing, each.disclosure) for each in written}
+    record_sent(database, unit, states)

@@ -48,8 +48,10 @@ def marks_shown(written: Iterable[Written]) -> dict[str, float | None]:
 def write_pages(
     course: Course, database: Connection, unit: str, standings: Iterable[Standing], policy: Policy
 ) -> list[Written]:
-    only = policy.only if policy.only and not Groups(database, unit).partners(policy.only) else None
-    rubrics = rubric_results(database, unit, only)
+    groups = Groups(database, unit)
+    rubrics: dict[str, dict[CellKey, list[ItemResult]]] = {}
+    for author in [each for student in policy.among for each in groups.members(student)] or [None]:
+        rubrics |= rubric_results(database, unit, author)
     written, waiting = [], iter(standings)
     while batch := list(islice(waiting, BATCH_SIZE)):
         records = []

@@ -56,9 +56,9 @@ def record_returned(database: Connection, unit: str, marks: Marks) -> None:
     database.commit()
 
 
-def returned(database: Connection, unit: str) -> dict[str, float]:
+def returned(database: Connection, unit: str, only: str | None = None) -> dict[str, float]:
     """The last mark that was exported or returned, by student."""
-    return {row.student: row.mark for row in database.execute(rows_for(RETURNED, unit))}
+    return {row.student: row.mark for row in database.execute(rows_for(RETURNED, unit, only))}
 
 
 def stale_exports(

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, column
 
 from grader.course.files import MAX_FILE_BYTES, files_in
 from grader.course.layout import EXCHANGE_FILES
-from grader.gradebook.tables import GIVEN, rows_for, upsert
+from grader.gradebook.tables import GIVEN, SENT, rows_for, upsert
 
 
 class Answers(IntEnum):
@@ -57,6 +57,17 @@ def record_given(database: Connection, records: Iterable[Given]) -> None:
     if rows := [asdict(each) for each in records]:
         keys = ["unit", "student", "work"]
         database.execute(upsert(GIVEN, keys, ["mark", "answers", "used_try"]), rows)
+        database.commit()
+
+
+def sent_in(database: Connection, unit: str, only: str | None = None) -> dict[str, str]:
+    """By student: the state of the last page that went through the exchange."""
+    return {row.student: row.state for row in database.execute(rows_for(SENT, unit, only))}
+
+
+def record_sent(database: Connection, unit: str, states: dict[str, str]) -> None:
+    if rows := [{"unit": unit, "student": s, "state": state} for s, state in states.items()]:
+        database.execute(upsert(SENT, ["unit", "student"], ["state"]), rows)
         database.commit()
 
 

@@ -18,7 +18,7 @@ from grader.results import SubmissionResult
 from lessonkit.personal import normal_id
 
 RUN_GRADE = "run `workbook grade`"
-RESULTS = f"SELECT result FROM {RESULTS_TABLE} WHERE unit = ?1 AND student = coalesce(?2, student)"
+RESULTS = f"SELECT result FROM {RESULTS_TABLE} WHERE unit = ?1 AND student {{whose}}"
 RELEASED_POINTS = """
     SELECT notebook.name, base_cell.name, coalesce(grade_cells.max_score, task_cells.max_score)
     FROM assignment JOIN notebook ON notebook.assignment_id = assignment.id
@@ -33,7 +33,7 @@ RECORDED_SCORES = """
     JOIN submitted_assignment AS handed_in ON handed_in.assignment_id = assignment.id
     JOIN submitted_notebook ON submitted_notebook.assignment_id = handed_in.id
     JOIN grade ON grade.notebook_id = submitted_notebook.id
-    WHERE assignment.name = ?1 AND student_id = coalesce(?2, student_id) GROUP BY student_id
+    WHERE assignment.name = ?1 AND student_id {whose} GROUP BY student_id
 """
 
 
@@ -43,11 +43,22 @@ class StoredResults:
     def __init__(self, course: Course, unit: str, only: str | None = None) -> None:
         self._course, self._unit = course, unit
         self.version = Version.of(course, unit)
-        rows = _ask(course, RESULTS_TABLE, RESULTS, unit, only)
+        # One query for both cases would read the whole class to find one student.
+        whose = "= ?2" if only else "IS NOT ?2"
+        rows = _ask(course, RESULTS_TABLE, RESULTS.format(whose=whose), unit, only)
         results = (msgspec.json.decode(text, type=SubmissionResult) for (text,) in rows)
         self.by_student = {result.student: result for result in results}
         self.points = {row[:2]: row[2] for row in _ask(course, "grade", RELEASED_POINTS, unit)}
-        self._recorded = {r[0]: r[1:] for r in _ask(course, "grade", RECORDED_SCORES, unit, only)}
+        scores = _ask(course, "grade", RECORDED_SCORES.format(whose=whose), unit, only)
+        self._recorded = {row[0]: row[1:] for row in scores}
+
+    @classmethod
+    def among(cls, course: Course, unit: str, students: list[str]) -> "StoredResults":
+        first, *others = (cls(course, unit, student) for student in students)
+        for each in others:
+            first.by_student |= each.by_student
+            first._recorded |= each._recorded
+        return first
 
     def has_same_work(self, student: str) -> bool:
         result = self.by_student.get(student)

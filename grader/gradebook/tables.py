@@ -74,6 +74,10 @@ GIVEN = _table(
     Column("answers", Integer, nullable=False),
     Column("used_try", Boolean, nullable=False),
 )
+# A digest of what the last page sent through the exchange was about.
+SENT = _table("workbook_feedback_sent", "unit student", Column("state", String, nullable=False))
+# The exchange's folders that `watch` has collected.
+TAKEN = _table("workbook_exchange_taken", "folder")
 # Who works with whom. A row with no unit is for the course, and one with no key for working alone.
 GROUPS = _table(
     "workbook_group",

@@ -52,6 +52,12 @@ class Grader:
         self.files = self.handout.files
         fork_server.wait_until_ready()
 
+    @classmethod
+    def of(cls, course: Course, unit: str, fork_server: ForkServer) -> "Grader":
+        if (key := (cls, unit, fork_server)) not in course.cache:
+            course.cache[key] = cls(course, unit, fork_server)
+        return course.cache[key]
+
     def grade(
         self, master: Master, slots: list[Slot], files: Mapping[str, bytes] = {}
     ) -> NotebookResult:

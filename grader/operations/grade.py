@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 AFTER_ANSWERS = "it was handed in after the student had been given worked answers"
 
 
+def cores() -> int:
+    return len(getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0))
+
+
 def grade(
     course: Course,
     units: list[str],
@@ -34,7 +38,7 @@ def grade(
     confinement: Confinement = "required",
 ) -> Iterator[str]:
     """`apply` makes the changes to returned marks that an earlier run has shown."""
-    jobs = jobs or len(getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0))
+    jobs = jobs or cores()
     if (
         {only or "", *(s for unit in units for s in course.submitters(unit))}
         - {""}
@@ -76,6 +80,16 @@ def grade(
             yield from rename_stale_exports(course)
     if at_fault:
         raise CourseFault(at_fault[0], "a test raised an error, so that question has no mark")
+
+
+def grade_arrivals(
+    course: Course, unit: str, students: list[str], fork_server: ForkServer, jobs: int
+) -> Iterator[str]:
+    """Grade these enrolled students without reading the class. The caller holds the lock."""
+    stored, summary = StoredResults.among(course, unit, students), GradingSummary(unit, 0)
+    for result, change in _grade_class(course, unit, students, stored, set(), fork_server, jobs):
+        summary.add(result, change)
+    yield from summary.lines()
 
 
 def _find_students(course: Course, only: str | None) -> tuple[str | None, list[str]]:
@@ -133,10 +147,11 @@ def _grade_class(
         return [AFTER_ANSWERS] if follows else []
 
     refuse_new_numbers(course, unit, stored)
-    grader = Grader(course, unit, fork_server)
+    grader = Grader.of(course, unit, fork_server)
     work = partial(grade_folder, course, unit, grader, stored.version)
     with connect(course) as database:
-        given, exported = given_in(database, unit), returned(database, unit)
+        only = students[0] if len(students) == 1 else None
+        given, exported = given_in(database, unit, only), returned(database, unit)
         people, groups = People(course, database), Groups(database, unit)
         writer = Writer(database, unit, grader.masters, stored.points)
         queue = [Job(s, aliases(s), protected(s), flags(s)) for s in students]

@@ -69,6 +69,10 @@ class ForkServer:
                 start_new_session=True,
             )
 
+    @property
+    def has_ended(self) -> bool:
+        return self._parent.poll() is not None
+
     def warm(self, modules: Iterable[str]) -> None:
         self._send(Warm(sorted(modules)))
 

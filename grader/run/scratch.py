@@ -28,10 +28,17 @@ class Handout:
     spare: dict[int, "Scratch"] = field(default_factory=dict)
 
 
+def remove_others(root: Path) -> None:
+    """Remove the spare copies of worker processes, once those have ended."""
+    for home in root.glob("[0-9]*-*"):
+        if not home.name.startswith(f"{os.getpid()}-"):
+            remove(home)
+
+
 class Scratch:
     def __init__(self, root: Path, handout: Handout) -> None:
         self._handout = handout
-        self.home = Path(tempfile.mkdtemp(dir=root))
+        self.home = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=root))
         self.folder = self.home / handout.name
         self._own: list[Path] = []
         try:

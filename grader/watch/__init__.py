@@ -1,0 +1,1 @@
+"""`workbook watch`: a supervisor, and the warm worker that it keeps running."""
