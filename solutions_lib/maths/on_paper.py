@@ -92,6 +92,17 @@ def show_mean(values: Column) -> str:
     return f"({show_total(values)}) / {len(values)} = {term(sum(values))} / {len(values)}"
 
 
+def show_deviations(values: Column) -> str:
+    mean = term(total(values) / len(values))
+    listed = ", ".join(map(term, deviations(values)))
+    return f"The mean is {show_mean(values)} = {mean}. Subtract it from each value: {listed}."
+
+
+def show_variance(values: Column) -> str:
+    squares = show_mse([float(each) for each in deviations(values)])
+    return f"{show_deviations(values)} The variance is {squares}."
+
+
 def show_mae(errors: Column) -> str:
     return f"Remove the signs, and take the mean: {show_mean([abs(each) for each in errors])}"
 
