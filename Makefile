@@ -4,10 +4,14 @@ INSTALLED := .venv/installed
 PYTEST := $(BIN)/pytest -n auto --dist loadgroup
 # A notebook's cells share a kernel, so each file stays on one worker.
 NBVAL := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadfile -q --nbval-lax --nbval-current-env
+WINE := .venv-wine
+FOR_WINDOWS := $(WINE)/tools/bin/pip install --quiet --no-deps --no-compile --only-binary :all: \
+	--platform win_amd64 --python-version 3.12 --ignore-requires-python \
+	--target $(WINE)/python/Lib/site-packages
 UNITS ?= $(notdir $(wildcard source/*))
 notebooks_of = $(foreach u,$(1),course/lessons/$(u).ipynb source/$(u)/$(u).ipynb release/$(u)/$(u).ipynb)
 
-.PHONY: install demo test notebooks sweep lowest lint bench pins
+.PHONY: install demo test notebooks sweep lowest wine lint bench pins
 
 install: $(INSTALLED)
 
@@ -37,6 +41,28 @@ lowest:
 	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/pins.txt --editable . nbval pytest-xdist
 	$(subst $(BIN),.venv-lowest/bin,$(NBVAL)) course/lessons
 	.venv-lowest/bin/workbook demo .venv-lowest/demo --students 10
+
+# The main commands, with Windows Python under Wine. It needs micromamba, and Wine or root on Debian.
+wine: $(INSTALLED) $(WINE)/installed
+	$(FOR_WINDOWS) --upgrade .
+	$(BIN)/pytest tests/wine
+
+$(WINE)/installed: pyproject.toml constraints.txt
+	command -v wine && command -v ld || { apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends wine wine64 binutils; }
+	rm -rf $(WINE)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(WINE)/python" --platform win-64 \
+		--channel conda-forge python=3.12
+	$(PYTHON) -m venv $(WINE)/tools
+	$(WINE)/tools/bin/pip install --quiet uv
+# pip would choose the dependencies for this machine.
+	$(WINE)/tools/bin/uv pip compile pyproject.toml --constraint constraints.txt --quiet \
+		--python-platform windows --python-version 3.12 --output-file $(WINE)/pins.txt
+	$(FOR_WINDOWS) --requirement $(WINE)/pins.txt
+	ld -m i386pep --shared --entry 0 -o $(WINE)/python/bcryptprimitives.dll tests/wine/bcryptprimitives.def
+	WINEPREFIX="$(CURDIR)/$(WINE)/prefix" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=d' \
+		wine winecfg -v win10
+	touch $@
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

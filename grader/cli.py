@@ -1,5 +1,8 @@
 """The `workbook` command."""
 
+import io
+import os
+import sys
 from typing import Any
 
 import click
@@ -45,6 +48,10 @@ def workbook() -> None:
     A UNIT is a folder in source/, or the start of its name, such as 04. Naming none means all.
     """
     start_quickly()
+    # Windows gives a pipe or a file an encoding with no ✓, and few of students' names.
+    for stream in (sys.stdout, sys.stderr) if os.name == "nt" else ():
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 for command in (

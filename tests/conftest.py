@@ -11,6 +11,9 @@ from grader.run.fork_server import ForkServer
 from tests.courses import make_course
 from tests.support import COURSE
 
+# `make wine` runs these, after it has installed what they need.
+collect_ignore = ["wine"]
+
 
 @pytest.fixture(scope="session")
 def fork_server():

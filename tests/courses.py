@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from grader.cli import workbook as command
 from grader.course.course import Course
 from grader.gradebook.database import connect, open_gradebook
+from grader.gradebook.pending import StoredResults
 from grader.gradebook.standing import standings
 from grader.operations.init import copy_course
 from grader.run.sandbox import Sandbox
@@ -89,6 +90,16 @@ def standings_in(root, unit=UNIT):
     course = Course.open(root)
     with connect(course) as database:
         return standings(course, database, unit)
+
+
+def results_in(root, unit=UNIT):
+    """Each student's automatic mark and flags, and what each question earned and was told."""
+    results = {}
+    for student, result in StoredResults(Course.open(root), unit).by_student.items():
+        marks = result.marks[unit]
+        told = {name: [(v.score, v.message) for v in mark.verdicts] for name, mark in marks.items()}
+        results[student] = sum(mark.score or 0 for mark in marks.values()), result.problems, told
+    return results
 
 
 def mark_by_hand(root, student, score, grade_id=WRITTEN, comment=None):

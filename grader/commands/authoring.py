@@ -1,6 +1,7 @@
 """Commands for making a course ready."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -35,10 +36,11 @@ def lab(options: tuple[str, ...]) -> None:
     """
     root = str(current_course().root)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
-    os.execv(
-        sys.executable,
-        [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={root}", *options],
-    )
+    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={root}", *options]
+    if os.name == "posix":
+        os.execv(sys.executable, command)
+    # On Windows, execv returns to the prompt at once and splits a path at its spaces.
+    sys.exit(subprocess.call(command))
 
 
 @click.command()

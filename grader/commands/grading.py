@@ -34,10 +34,10 @@ def mark(notebook: Path, trust_submissions: bool) -> None:
     """
     from grader.course.course import Course
     from grader.course.layout import CONFIG_FILE, supplied_course
-    from grader.run.fork_server import ForkServer
+    from grader.run.workers import open_launcher
 
     course = Course.open(Path.cwd() if Path(CONFIG_FILE).exists() else supplied_course())
-    with ForkServer(course, "none" if trust_submissions else "required") as fork_server:
+    with open_launcher(course, "none" if trust_submissions else "required") as launcher:
         from grader.operations.mark import mark
 
-        say(mark(course, notebook, fork_server))
+        say(mark(course, notebook, launcher))

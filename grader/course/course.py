@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -36,6 +36,10 @@ class Course:
         if read_stamp(root).format < FORMAT and not any_format:
             raise WorkbookError("This course is in an older format: run `workbook upgrade`.")
         return cls(root, load_config(root))
+
+    def __reduce__(self) -> tuple[Callable[[Path], "Course"], tuple[Path]]:
+        """Another process opens the folder for itself."""
+        return Course.open, (self.root,)
 
     def settings(self, kind: type[Settings]) -> Settings:
         """One of our own sections of the settings, checked."""

@@ -44,7 +44,8 @@ def fingerprint(folders: Iterable[Path]) -> str:
     for folder in folders:
         for path in files_in(folder):
             size = path.stat().st_size
-            whole.update(os.fsencode(f"\0{str(path).removeprefix(str(folder))}\0{size}\0"))
+            name = str(path).removeprefix(str(folder)).replace(os.sep, "/")
+            whole.update(os.fsencode(f"\0{name}\0{size}\0"))
             if size <= MAX_FILE_BYTES and os.access(path, os.R_OK):
                 whole.update(path.read_bytes())
     return whole.hexdigest()

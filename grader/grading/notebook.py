@@ -16,8 +16,8 @@ from grader.repair.rebuild import rebuild
 from grader.repair.slots import Slot, where
 from grader.results import QuestionResult, Verdict, total
 from grader.run.channel import Stopped
-from grader.run.fork_server import ForkServer
 from grader.run.handout import unzipped_handout
+from grader.run.launcher import Launcher
 from grader.run.preload import slow_imports
 from grader.run.session import CellRun, GaveUp, MachineFault, Session
 from grader.scheme.part import Part
@@ -44,18 +44,23 @@ class NotebookResult:
 class Grader:
     """Grades notebooks of one unit. It keeps nothing from one notebook to the next."""
 
-    def __init__(self, course: Course, unit: str, fork_server: ForkServer) -> None:
-        self.limits, self.fork_server = course.limits, fork_server
-        fork_server.warm(slow_imports(course, unit))
+    def __init__(self, course: Course, unit: str, launcher: Launcher) -> None:
+        self.limits, self.launcher = course.limits, launcher
+        launcher.warm(slow_imports(course, unit))
         self.masters = load_masters(course, unit)
         self.handout = unzipped_handout(course, unit)
         self.files = self.handout.files
-        fork_server.wait_until_ready()
+        launcher.wait_until_ready()
+        self._made_from = course, unit, launcher
+
+    def __reduce__(self) -> tuple[type, tuple[Course, str, Launcher]]:
+        """Mark schemes cannot be pickled, so a grading process that is no fork loads its own."""
+        return Grader, self._made_from
 
     @classmethod
-    def of(cls, course: Course, unit: str, fork_server: ForkServer) -> "Grader":
-        if (key := (cls, unit, fork_server)) not in course.cache:
-            course.cache[key] = cls(course, unit, fork_server)
+    def of(cls, course: Course, unit: str, launcher: Launcher) -> "Grader":
+        if (key := (cls, unit, launcher)) not in course.cache:
+            course.cache[key] = cls(course, unit, launcher)
         return course.cache[key]
 
     def grade(
@@ -71,7 +76,7 @@ class Grader:
         has_hidden = any(c.role is Role.ASSERTS and c.source != c.stub for c in master.cells)
         try:
             for kind in (_ShownRun, _AssertsRun) if has_hidden else (_NotebookRun,):
-                with Session(self.fork_server, self.limits, own, self.handout) as session:
+                with Session(self.launcher, self.limits, own, self.handout) as session:
                     kind(master, graded, session, self.limits.cpu_seconds).run()
         except GaveUp as reason:
             graded.problems.append(f"{master.name} was not graded to the end: {reason}")

@@ -4,7 +4,6 @@ import gc
 import multiprocessing
 import os
 import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -12,7 +11,10 @@ from concurrent.futures.process import BrokenProcessPool
 from grader.errors import WorkbookError
 from grader.grading.submission import Job
 from grader.results import SubmissionResult
+from grader.run.workers import may_fork
 
+# Windows allows no more.
+MAX_SPAWNED = 61
 _work: Callable[[Job], SubmissionResult]
 
 
@@ -24,7 +26,8 @@ def in_parallel(
         return
     gc.freeze()
     # Forked workers inherit the masters and their expected values, which are worked out once.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (work,))
+    method, jobs = ("fork", jobs) if may_fork() else ("spawn", min(jobs, MAX_SPAWNED))
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start_worker, (work,))
     try:
         yield from pool.map(_do, queue)
     except BrokenProcessPool as error:
@@ -38,13 +41,13 @@ def in_parallel(
 def _start_worker(work: Callable[[Job], SubmissionResult]) -> None:
     global _work
     _work = work
-    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _end_with(parent: int) -> None:
+def _end_with_parent() -> None:
     """A worker that outlived a killed grader would hold the course's lock for ever."""
-    while os.getppid() == parent:
-        time.sleep(0.1)
+    if parent := multiprocessing.parent_process():
+        parent.join()
     os._exit(1)
 
 

@@ -160,7 +160,7 @@ def _helper_files(
     for path in paths:
         is_ours = path in skipped or path.name in (*EXCHANGE_FILES, CHECKS_FILE)
         if not is_ours and len(helpers) < MAX_HELPER_FILES and _is_small_file(path, room):
-            content = helpers[str(path.relative_to(folder))] = path.read_bytes()
+            content = helpers[path.relative_to(folder).as_posix()] = path.read_bytes()
             room -= len(content)
     return helpers
 

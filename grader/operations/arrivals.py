@@ -22,7 +22,7 @@ from grader.gradebook.pending import StoredResults
 from grader.gradebook.standing import Standing, standings
 from grader.gradebook.tables import TAKEN
 from grader.operations.grade import cores, grade_arrivals
-from grader.run.fork_server import ForkServer
+from grader.run.launcher import Launcher
 from grader.run.scratch import remove_others
 from grader.wording import some_of
 
@@ -52,9 +52,7 @@ def collect_arrivals(
         return collection.students, strangers
 
 
-def answer(
-    course: Course, unit: str, students: list[str], fork_server: ForkServer
-) -> Iterator[str]:
+def answer(course: Course, unit: str, students: list[str], fork_server: Launcher) -> Iterator[str]:
     """Grade what `watch` may, and send each page that is due. A second call does nothing."""
     with editing(course) as database:
         stored = StoredResults.among(course, unit, students)

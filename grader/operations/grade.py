@@ -15,8 +15,9 @@ from grader.gradebook.pending import StoredResults, clashes, enrolled
 from grader.progress import with_progress
 from grader.report.grading import GradingSummary
 from grader.results import SubmissionResult
-from grader.run.fork_server import Confinement, ForkServer
+from grader.run.launcher import Confinement, Launcher
 from grader.run.preload import slow_imports
+from grader.run.workers import open_launcher
 
 if TYPE_CHECKING:
     from grader.gradebook.writer import Change
@@ -51,7 +52,7 @@ def grade(
         whose = f" from {only}" if only else ""
         raise WorkbookError(f"There is no work{whose} in submitted/. Run `workbook collect` first.")
     at_fault: list[str] = []
-    fork_server = None
+    launcher = None
     with course.locked(), ExitStack() as stack:
         for unit, students in filter(lambda pair: pair[1], classes.items()):
             refused = clashes(course, course.submitters(unit))
@@ -64,9 +65,9 @@ def grade(
             queue = [s for s in sound if force or s in agreed or stored.needs_grading(s)]
             summary = GradingSummary(unit, unchanged=len(sound) - len(queue))
             if queue:
-                fork_server = fork_server or stack.enter_context(ForkServer(course, confinement))
-                fork_server.warm(slow_imports(course, unit))
-                graded = _grade_class(course, unit, queue, stored, agreed, fork_server, jobs)
+                launcher = launcher or stack.enter_context(open_launcher(course, confinement))
+                launcher.warm(slow_imports(course, unit))
+                graded = _grade_class(course, unit, queue, stored, agreed, launcher, jobs)
                 for result, change in with_progress(graded, len(queue), unit):
                     summary.add(result, change)
                     at_fault += [unit] if result.course_at_fault else []
@@ -74,7 +75,7 @@ def grade(
                 summary.hold(student, stored.by_student[student].proposal)
             yield from summary.lines()
             yield from (f"  {s} was not graded: {refused[s]}." for s in students if s in refused)
-        if fork_server:
+        if launcher:
             from grader.operations.stale import rename_stale_exports
 
             yield from rename_stale_exports(course)
@@ -83,11 +84,11 @@ def grade(
 
 
 def grade_arrivals(
-    course: Course, unit: str, students: list[str], fork_server: ForkServer, jobs: int
+    course: Course, unit: str, students: list[str], launcher: Launcher, jobs: int
 ) -> Iterator[str]:
     """Grade these enrolled students without reading the class. The caller holds the lock."""
     stored, summary = StoredResults.among(course, unit, students), GradingSummary(unit, 0)
-    for result, change in _grade_class(course, unit, students, stored, set(), fork_server, jobs):
+    for result, change in _grade_class(course, unit, students, stored, set(), launcher, jobs):
         summary.add(result, change)
     yield from summary.lines()
 
@@ -109,7 +110,7 @@ def _grade_class(
     students: list[str],
     stored: StoredResults,
     agreed: set[str],
-    fork_server: ForkServer,
+    launcher: Launcher,
     jobs: int,
 ) -> Iterator[tuple[SubmissionResult, "Change"]]:
     from grader.gradebook.database import connect
@@ -147,7 +148,7 @@ def _grade_class(
         return [AFTER_ANSWERS] if follows else []
 
     refuse_new_numbers(course, unit, stored)
-    grader = Grader.of(course, unit, fork_server)
+    grader = Grader.of(course, unit, launcher)
     work = partial(grade_folder, course, unit, grader, stored.version)
     with connect(course) as database:
         only = students[0] if len(students) == 1 else None

@@ -9,16 +9,16 @@ from grader.grading.notebook import Grader
 from grader.repair.choosing import SubmittedNotebooks, choose
 from grader.repair.reading import SubmittedCell, Unreadable, read_cells
 from grader.results import SIGNS
-from grader.run.fork_server import ForkServer
+from grader.run.launcher import Launcher
 
 
-def mark(course: Course, path: Path, fork_server: ForkServer) -> Iterator[str]:
+def mark(course: Course, path: Path, launcher: Launcher) -> Iterator[str]:
     try:
         cells = read_cells(path)
     except Unreadable as problem:
         raise WorkbookError(f"{path.name} {problem}. Save it again from Jupyter.") from problem
     source = _likeliest_master(course, cells)
-    grader = Grader(course, source.parent.name, fork_server)
+    grader = Grader(course, source.parent.name, launcher)
     master = next(master for master in grader.masters if master.name == source.stem)
     try:
         rebuilt = choose(master, SubmittedNotebooks({path: cells}))

@@ -6,14 +6,14 @@ from grader.course.course import Course
 from grader.course.privacy import protect_installed_answers
 from grader.gradebook.pending import StoredResults
 from grader.progress import with_progress
-from grader.run.fork_server import ForkServer
+from grader.run.workers import open_launcher
 
 
 def release(course: Course, units: list[str]) -> Iterator[str]:
     yield from protect_installed_answers()
     said = []
     # Only the course's own solutions run here, so a machine with no sandbox can release.
-    with course.locked(), ForkServer(course, "if available") as fork_server:
+    with course.locked(), open_launcher(course, "if available") as launcher:
         from grader.grading.notebook import Grader
         from grader.grading.proof import prove
         from grader.notebooks.master import load_masters
@@ -25,7 +25,7 @@ def release(course: Course, units: list[str]) -> Iterator[str]:
 
         for unit in with_progress(units, len(units), "Releasing"):
             refuse_new_numbers(course, unit, StoredResults(course, unit))
-            prove(course, unit, Grader(course, unit, fork_server))
+            prove(course, unit, Grader(course, unit, launcher))
             handout = publish(course, unit).relative_to(course.root)
             said.append(f"Released {unit}: give students {handout}")
             said += [f"  {line}" for line in unmet_needs(course, unit)]

@@ -29,7 +29,7 @@ class RefuseLeaks(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
         source = Path(resources["metadata"]["path"])
         texts = {
-            f"the file {path.name}": path.read_text(errors="replace")
+            f"the file {path.name}": path.read_text("utf-8", errors="replace")
             for path in files_in(source)
             if path.suffix != ".ipynb"
         }

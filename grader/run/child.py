@@ -1,10 +1,8 @@
-"""A student's process: it confines itself, then answers the judge's requests."""
+"""A student's process: it moves into its folder, then answers the judge's requests."""
 
-import itertools
 import multiprocessing
 import os
 import random
-import resource
 import socket
 import sys
 import tempfile
@@ -18,31 +16,28 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-import psutil
 from msgspec import msgpack
 
-from grader.run import imports, obstacles, paths, pools
+from grader.run import imports, obstacles, paths
 from grader.run.messages import (
     LENGTH,
     MAX_THREADS,
     PROGRESS,
     Branch,
     Call,
-    Fork,
     Obstacle,
     Probed,
     Read,
     Run,
+    Start,
     Started,
     frame,
 )
-from grader.run.sandbox import Sandbox
 from grader.run.scratch import TEMPORARY, is_overfull
 from grader.run.shell import StudentShell
 from lessonkit.plain import unpack
 from lessonkit.probe import Probe
 
-MAX_OPEN_FILES = 256
 REQUESTS = msgpack.Decoder(tuple[int, Run | Read | Call | Branch])
 STARTS_PROCESS = {"os.fork", "os.system", "subprocess.Popen"}
 MAY_WRITE = {"os.mkdir", "sqlite3.connect", *STARTS_PROCESS}
@@ -51,7 +46,7 @@ MAY_WRITE = {"os.mkdir", "sqlite3.connect", *STARTS_PROCESS}
 class Usage:
     """The limits that the process checks for itself, after each statement."""
 
-    def __init__(self, order: Fork, give_up: Callable[[str], None]) -> None:
+    def __init__(self, order: Start, give_up: Callable[[str], None]) -> None:
         self._order, self._give_up = order, give_up
         # Counting the files takes longer than most statements, and few students write any.
         self._has_written = False
@@ -76,24 +71,26 @@ class Usage:
             self._give_up("files")
 
 
-def serve(order: Fork, descriptors: list[int], sandbox: Sandbox | None) -> None:
-    channel, progress, signals = descriptors
-    judge = socket.socket(fileno=channel)
+def serve(order: Start, judge: socket.socket, confine: Callable[[], None] = lambda: None) -> None:
     try:
-        _settle(order, sandbox, signals)
+        progress = Path(order.progress_file).open("r+b", buffering=0)  # noqa: SIM115
+        _move_in(order)
+        confine()
     except Exception as error:
         judge.sendall(frame((0, Started(os.getpid(), repr(error)))))
         return
     judge.sendall(frame((0, Started(os.getpid()))))
 
     def give_up(limit: str) -> None:
-        os.pwrite(progress, limit.encode(), PROGRESS.size - 16)
+        progress.seek(PROGRESS.size - 16)
+        progress.write(limit.encode())
         os._exit(1)
 
     def before_statement(statement: int) -> None:
         if os.getpid() == pid:
             usage.check()
-            os.pwrite(progress, PROGRESS.pack(statement, b""), 0)
+            progress.seek(0)
+            progress.write(PROGRESS.pack(statement, b""))
 
     usage = Usage(order, give_up)
     sys.addaudithook(usage.audit)
@@ -164,41 +161,21 @@ def _branch(usage: Usage) -> Started | None:
     return None
 
 
-def _settle(order: Fork, sandbox: Sandbox | None, signals: int) -> None:
-    os.setsid()
-    _move_in(order)
-    # Python reseeds it from the system in every fork.
-    random.seed(0)
-    forks = itertools.count(1)
-    os.register_at_fork(
-        after_in_parent=forks.__next__, after_in_child=lambda: random.seed(next(forks))
-    )
-    imports.install()
-    limits = {
-        resource.RLIMIT_FSIZE: order.files_mb * 2**20,
-        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
-        resource.RLIMIT_CORE: 0,
-    }
-    if sys.platform == "linux":  # macOS refuses this limit.
-        limits[resource.RLIMIT_AS] = psutil.Process().memory_info().vms + order.memory_mb * 2**20
-    for name, value in limits.items():
-        resource.setrlimit(name, (value, value))
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for standard in range(3):
-        os.dup2(nowhere, standard)
-    if sandbox:
-        pools.adapt_to_sandbox(signals)
-        sandbox.confine(Path(order.home), may_execute=order.processes > 0)
-
-
-def _move_in(order: Fork) -> None:
-    temporary = f"{order.home}/{TEMPORARY}"
+def _move_in(order: Start) -> None:
+    temporary = str(Path(order.home, TEMPORARY))
     os.chdir(order.folder)
-    programs = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
+    programs = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     os.environ.update(HOME=order.home, TMPDIR=temporary, PATH=programs, PIP_NO_INDEX="1")
     os.environ.update(USER="student", LOGNAME="student", LANG="C.UTF-8")
+    if os.name == "nt":
+        os.environ.update(USERPROFILE=order.home, TEMP=temporary, TMP=temporary)
     tempfile.tempdir = temporary
     paths.private.update({"/tmp": temporary, "/var/tmp": temporary, "/content": order.home})
     # Last, so that a stray random.py or numpy.py shadows nothing.
     sys.path += [order.folder, ""]
     sys.dont_write_bytecode = True
+    random.seed(0)  # Python reseeds it from the system in every fork.
+    imports.install()
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in range(3):
+        os.dup2(nowhere, standard)

@@ -12,6 +12,7 @@ PROGRESS = struct.Struct("!i16s")
 SIGNAL = struct.Struct("!ii")
 MAX_REPLY_BYTES = 32 * 2**20
 MAX_THREADS = 64
+LOOPBACK = "127.0.0.1"
 
 Item = TypeVar("Item")
 Cause = Literal[
@@ -23,7 +24,8 @@ class Warm(Struct, tag=True):
     modules: list[str]
 
 
-class Fork(Struct, tag=True):
+class Start(Struct, tag=True):
+    progress_file: str
     home: str
     folder: str
     memory_mb: int
@@ -33,6 +35,15 @@ class Fork(Struct, tag=True):
     max_files: int
     output_kb: int
     processes: int
+
+
+class Spawn(Struct):
+    """For a process that has to find the judge, and show that the judge started it."""
+
+    order: Start
+    judge: int
+    port: int
+    secret: bytes
 
 
 class Started(Struct):

@@ -3,55 +3,33 @@
 It imports the slow libraries once. It never sees a test, a solution or a submission.
 """
 
-import gc
+import itertools
+import multiprocessing
 import os
+import random
+import resource
 import select
 import signal
-import site
 import socket
 import sys
-import sysconfig
 from contextlib import suppress
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 
+import psutil
 from msgspec import msgpack
 
-from grader.run import child, pools
-from grader.run.messages import Fork, Run, Warm
+from grader.run import child, pools, warming
+from grader.run.messages import Start, Warm
 from grader.run.sandbox import Sandbox
 from grader.run.scratch import remove
-from grader.run.shell import StudentShell
 
-# Run once before any fork, so that fonts and lazy imports are loaded for every student.
-REHEARSAL = """
-import matplotlib.pyplot as plt, lessonkit.drawing, lessonkit.figures
-plt.scatter([1, 2], [3, 4], label="a"); plt.plot([1, 2], [3, 4], "o-"); plt.bar([1], [2])
-plt.xlabel("x"); plt.legend(); lessonkit.drawing.describe(plt.gcf()); 1 / 0
-"""
-LOAD_DATA = """
-import pathlib, lessonkit.data as data
-for table in pathlib.Path(data.__path__[0]).glob("*.csv"): data.load(table.stem)
-"""
-
-
-class KeepOut:
-    """Refuses the reference library even where there is no sandbox to hide its files."""
-
-    @staticmethod
-    def find_spec(name: str, *_: object) -> None:
-        if name.partition(".")[0] in ("solutions_lib", "grader"):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+MAX_OPEN_FILES = 256
 
 
 def main(control_fd: str, course: str, scratch_root: str, confine: str) -> None:
-    shell = StudentShell.create()
-    shell.run(Run(REHEARSAL, draw=True))
-    shell.run(Run(LOAD_DATA))
-    shell.reset(new_session=False)
-    shell.run_line_magic("load_ext", "storemagic")
-    pools.prepare()
-    _keep_only_libraries()
+    warming.prepare_shell()
+    multiprocessing.set_start_method("fork", force=True)
     sandbox, unavailable = None, ""
     if confine:
         try:
@@ -61,8 +39,7 @@ def main(control_fd: str, course: str, scratch_root: str, confine: str) -> None:
             unavailable = str(error) or type(error).__name__
     with suppress(BrokenPipeError):
         os.write(1, unavailable.replace("\n", " ").encode() + b"\n")
-    for name in [name for name in os.environ if not _is_for_students(name)]:
-        del os.environ[name]
+    warming.finish()
     try:
         _serve(socket.socket(fileno=int(control_fd)), sandbox)
     finally:
@@ -101,32 +78,14 @@ def _tried(sandbox: Sandbox, scratch_root: str) -> Sandbox:
     return sandbox
 
 
-def _is_for_students(variable: str) -> bool:
-    return variable.endswith("_NUM_THREADS") or variable.startswith(("JOBLIB_", "NBGRADER_"))
-
-
-def _keep_only_libraries() -> None:
-    """Drop the course folder, and whatever else a .pth file has added, from the import path."""
-    standard = Path(sysconfig.get_path("stdlib"))
-    packages = {*site.getsitepackages(), site.getusersitepackages()}
-    sys.path[:] = [p for p in sys.path if p in packages or Path(p).is_relative_to(standard)]
-    sys.meta_path.insert(0, KeepOut)
-    for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
-        if name != "grader.run.inline":
-            del sys.modules[name]
-
-
 def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
     running: set[int] = set()
-    child.make_repeatable()
-    gc.freeze()
-    gc.set_threshold(50_000)  # Most students' processes end before a collection would pay.
     # Standard input closes when the grader ends, however it ends.
     while 0 not in select.select([0, control.fileno()], [], [])[0]:
-        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 3)
-        order = msgpack.decode(message, type=Warm | Fork)
+        message, descriptors, _, _ = socket.recv_fds(control, 2**16, 2)
+        order = msgpack.decode(message, type=Warm | Start)
         if isinstance(order, Warm):
-            _warm(order.modules)
+            warming.preload(order.modules)
             continue
         running = {pid for pid in running if not os.waitpid(pid, os.WNOHANG)[0]}
         if pid := os.fork():
@@ -136,7 +95,10 @@ def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
             continue
         try:
             control.close()
-            child.serve(order, descriptors, sandbox)
+            os.setsid()
+            line, signals = descriptors
+            confine = partial(_confine, order, sandbox, signals)
+            child.serve(order, socket.socket(fileno=line), confine)
         finally:
             os._exit(0)
     for pid in running:
@@ -144,8 +106,19 @@ def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _warm(modules: list[str]) -> None:
-    for module in modules:
-        with suppress(Exception):  # The student's own import will report it.
-            import_module(module)
-    gc.freeze()
+def _confine(order: Start, sandbox: Sandbox | None, signals: int) -> None:
+    forks = itertools.count(1)
+    os.register_at_fork(
+        after_in_parent=forks.__next__, after_in_child=lambda: random.seed(next(forks))
+    )
+    limits = {
+        resource.RLIMIT_FSIZE: order.files_mb * 2**20,
+        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_AS: psutil.Process().memory_info().vms + order.memory_mb * 2**20,
+    }
+    for name, value in limits.items():
+        resource.setrlimit(name, (value, value))
+    if sandbox:
+        pools.adapt_to_sandbox(signals)
+        sandbox.confine(Path(order.home), may_execute=order.processes > 0)

@@ -58,6 +58,7 @@ def _rewritten(path: Any) -> Any:
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(text, str):
         return path
+    text = text.replace(os.sep, "/")
     for public, own in private.items():
         if text == public or text.startswith(f"{public}/"):
             inside = text.removeprefix(public)

@@ -1,10 +1,13 @@
-"""Making `multiprocessing` work in the sandbox, and behave alike on every machine."""
+"""Making `multiprocessing` work in the sandbox or with no fork, alike on every machine."""
 
 import _multiprocessing
+import concurrent.futures
 import ctypes
 import mmap
 import multiprocessing
 import multiprocessing.heap
+import multiprocessing.pool
+import multiprocessing.process
 import os
 import threading
 from typing import Any
@@ -30,9 +33,23 @@ class UnnamedSemLock(_multiprocessing.SemLock):
 
 def prepare() -> None:
     os.cpu_count = os.process_cpu_count = lambda: CORES  # type: ignore[attr-defined]
-    multiprocessing.set_start_method("fork", force=True)
     # Stacks count towards the memory limit, and the usual 8 MB each would use half of it.
     threading.stack_size(THREAD_STACK_BYTES)
+
+
+def use_threads() -> None:
+    """A process that is not a fork cannot find a function that a notebook defines."""
+
+    def thread_pool(_context: Any, *args: Any, **kwargs: Any) -> Any:
+        return multiprocessing.pool.ThreadPool(*args, **kwargs)
+
+    def refuse(_process: Any) -> None:
+        raise OSError("multiprocessing.Process cannot be used when grading on this system")
+
+    multiprocessing.context.BaseContext.Pool = thread_pool  # type: ignore[assignment]
+    multiprocessing.Pool = multiprocessing.pool.ThreadPool  # type: ignore[assignment]
+    concurrent.futures.ProcessPoolExecutor = concurrent.futures.ThreadPoolExecutor  # type: ignore[misc, assignment]
+    multiprocessing.process.BaseProcess.start = refuse  # type: ignore[assignment]
 
 
 def adapt_to_sandbox(signals: int) -> None:

@@ -97,8 +97,6 @@ class Sandbox:
 
 def _require_support() -> None:
     """Raise an OSError that says what this machine lacks, and what to do about it."""
-    if sys.platform != "linux":
-        raise OSError(f"The sandbox needs Linux, and this is {platform.system()}. Grade on Linux")
     try:
         from landlock import landlock_abi_version
 

@@ -129,7 +129,7 @@ def _walk(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
     while waiting:
         with os.scandir(waiting.pop()) as entries:
             for entry in entries:
-                facts = entry.stat(follow_symlinks=False)
+                facts = os.lstat(entry.path)  # On Windows, the entry's own can be out of date.
                 yield entry.path, facts
                 if stat.S_ISDIR(facts.st_mode):
                     waiting.append(entry.path)
@@ -141,6 +141,9 @@ def remove(folder: Path) -> None:
     except FileNotFoundError:
         return
     except (OSError, RecursionError):
+        if os.name == "nt":  # A file that is still open cannot be deleted.
+            shutil.rmtree(folder, ignore_errors=True)
+            return
         # Folders that are unreadable, or nested too deep for shutil.
         for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
             subprocess.run([f"/bin/{command[0]}", *command[1:], folder], capture_output=True)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.course.limits import Limits
 from grader.run.channel import Garbled, Stopped
-from grader.run.fork_server import ForkServer
+from grader.run.launcher import Launcher
 from grader.run.messages import Call, Obstacle, Output, Probed, Ran, Read, Run
 from grader.run.process import Process
 from grader.run.scratch import Handout, Scratch
@@ -45,12 +45,12 @@ class Session:
 
     def __init__(
         self,
-        fork_server: ForkServer,
+        launcher: Launcher,
         limits: Limits,
         files: Mapping[str, bytes],
         handout: Handout | None = None,
     ) -> None:
-        self._fork_server, self._limits, self._files = fork_server, limits, files
+        self._launcher, self._limits, self._files = launcher, limits, files
         self._handout = handout or Handout()
         # Met since the caller last emptied the list.
         self.obstacles: list[Obstacle] = []
@@ -107,7 +107,7 @@ class Session:
     def _note(self, obstacles: list[Obstacle]) -> None:
         self.obstacles += obstacles[:MAX_OBSTACLES]
         # Libraries report a full disk in many ways.
-        if obstacles and shutil.disk_usage(self._fork_server.scratch_root).free < MIN_FREE_BYTES:
+        if obstacles and shutil.disk_usage(self._launcher.scratch_root).free < MIN_FREE_BYTES:
             self.obstacles.append(Obstacle("disk"))
 
     def _ask(self, request: Any, kind: Any) -> Any:
@@ -138,8 +138,8 @@ class Session:
         while True:
             if self._stops > MAX_STOPS:
                 raise GaveUp(f"its code had to be stopped more than {MAX_STOPS} times")
-            scratch = Scratch.take(self._fork_server.scratch_root, self._handout, self._files)
-            self._process = Process(self._fork_server, self._limits, scratch)
+            scratch = Scratch.take(self._launcher.scratch_root, self._handout, self._files)
+            self._process = self._launcher.start(self._limits, scratch)
             for entry in self._history:
                 try:
                     self._process.ask(entry[0], Ran, 2 * entry[1])

@@ -28,6 +28,7 @@ MAX_FIGURES = 30
 MAX_OUTPUTS = 200
 NOT_RUN = "This command is not run during grading.\n"
 INSTALLER = re.compile(r"\b(?:pip3?|conda|(?:micro)?mamba|uv|apt|apt-get)\b.* (?:un)?install\b")
+COULD_NOT_RUN = re.compile(r"Permission denied|not (permitted|found|run|recognize)|No such file")
 REPEATS = re.compile(r"^(?:\s*-[nr]\s*\d+)+|(?<=-[oq])(?:\s+-[nr]\s*\d+)+")
 # Packages for drawing, and Colab's. A call to one by itself computes nothing for a later cell.
 FOR_SHOW = ("seaborn", "plotly", "altair", "bokeh", "google")
@@ -220,7 +221,7 @@ class StudentShell(InteractiveShell):
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
         printed = self._command(self.var_expand(cmd, depth=depth + 1))
-        if re.search(r"Permission denied|not (permitted|found|run)|No such file", printed):
+        if COULD_NOT_RUN.search(printed):
             obstacles.note(Obstacle("command"))
         return SList(printed.splitlines()) if split else printed
 

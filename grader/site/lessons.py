@@ -21,7 +21,7 @@ from grader.course.course import Course
 from grader.course.files import atomic_write, digest, files_in
 from grader.errors import WorkbookError
 from grader.progress import with_progress
-from grader.run.fork_server import ONE_THREAD
+from grader.run.launcher import ONE_THREAD
 
 MAX_CELL_SECONDS = 600
 MAX_KERNELS = 8

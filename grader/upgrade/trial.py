@@ -14,7 +14,7 @@ from grader.grading.notebook import Grader
 from grader.grading.proof import prove
 from grader.notebooks.master import load_masters
 from grader.notebooks.numbers import SAMPLE_IDS, number_digests
-from grader.run.fork_server import ForkServer
+from grader.run.workers import open_launcher
 from grader.upgrade.plan import Plan
 
 
@@ -44,12 +44,12 @@ def _examine(
     root: Path, units: dict[str, list[str]], proved: list[str]
 ) -> dict[str, dict[str, str]]:
     course, numbers = Course.open(root), {}
-    with ForkServer(course, "if available") as fork_server:
+    with open_launcher(course, "if available") as launcher:
         for unit, ids in units.items():
             try:
                 cells = [cell for master in load_masters(course, unit) for cell in master.cells]
                 if unit in proved:
-                    prove(course, unit, Grader(course, unit, fork_server))
+                    prove(course, unit, Grader(course, unit, launcher))
             except WorkbookError as error:
                 raise WorkbookError(
                     f"Nothing was changed, because {unit} would fail. {error}"

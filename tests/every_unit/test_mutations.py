@@ -46,7 +46,7 @@ def mutants(source):
 def behaviour(unit, cell, sources, grader):
     """What an answer gives, with its functions tried on cases that the marking does not use."""
     cells = master_of(unit).cells
-    with Session(grader.fork_server, grader.limits, grader.files) as session:
+    with Session(grader.launcher, grader.limits, grader.files) as session:
         for each in cells[: cells.index(cell)]:
             if each.role in (Role.ANSWER, Role.SETUP):
                 session.run(sources.get(each.grade_id, each.source))

@@ -122,7 +122,7 @@ def without_start_up(fork_server):
     with pytest.MonkeyPatch.context() as patch:
         for module in ("grade", "release"):
             patch.setattr(
-                f"grader.operations.{module}.ForkServer", lambda *_: nullcontext(fork_server)
+                f"grader.operations.{module}.open_launcher", lambda *_: nullcontext(fork_server)
             )
         patch.setattr("grader.plugins.command.subprocess", SimpleNamespace(run=run))
         yield

@@ -1,0 +1,90 @@
+"""The main commands, with the Windows Python that `make wine` installs."""
+
+import http.cookiejar
+import os
+import shutil
+import subprocess
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from tests.courses import UNIT, configure, hand_in, results_in, solved, workbook
+from tests.grading.hard_class import hand_in_hard_class
+
+RIG = Path(__file__).parents[2] / ".venv-wine"
+WORKBOOK = ["wine", RIG / "python" / "python.exe", "-m", "grader"]
+ENVIRONMENT = os.environ | {
+    "WINEPREFIX": str(RIG / "prefix"),
+    "WINEDEBUG": "-all",
+    # Wine's own C runtime lacks functions that NumPy calls, and its WMI stalls Python.
+    "WINEDLLOVERRIDES": "ucrtbase=n,b;wbemprox=d",
+}
+
+
+def start(folder, *arguments, **streams):
+    command = [*WORKBOOK, *arguments]
+    return subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdin=subprocess.PIPE, **streams)
+
+
+def on_windows(folder, *arguments, fails=False):
+    process = start(folder, *arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    said = process.communicate()[0].decode()
+    assert bool(process.returncode) == fails and "Traceback" not in said, said
+    return said
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wine")
+    on_windows(folder, "init", "Zoë's course")
+    root = folder / "Zoë's course"
+    configure(root, f"c.Syllabus.units = [{UNIT!r}]")
+    assert f"Released {UNIT}" in on_windows(root, "release")
+    return root
+
+
+def test_a_release_is_the_same_as_on_linux(released, released_course):
+    def files(root):
+        release = root / "release" / UNIT
+        paths = (path for path in release.rglob("*") if path.is_file())
+        return {path.relative_to(release): path.read_bytes() for path in paths}
+
+    assert files(released) == files(released_course)
+
+
+def test_mark_needs_trust_and_then_marks(released, tmp_path):
+    notebook = hand_in(tmp_path, "ada", solved("ada"))
+    assert "WSL 2" in on_windows(released, "mark", notebook, fails=True)
+    said = on_windows(released, "mark", notebook, "--trust-submissions")
+    assert "23 of 23 automatic points" in said and "✓" in said
+
+
+def test_a_class_gets_the_marks_that_it_gets_on_linux(released, tmp_path):
+    windows = shutil.copytree(released, tmp_path / "Zoë's course")
+    workbook(windows, "simulate", UNIT, "--students", 2, "--seed", 3)
+    expected = hand_in_hard_class(windows)
+    linux = shutil.copytree(windows, tmp_path / "linux")
+    workbook(linux, "grade")
+    assert "WSL 2" in on_windows(windows, "grade", fails=True)
+    configure(windows, "c.Limits.trust_submissions = True")
+    on_windows(windows, "grade", "--jobs", "2")
+    results = results_in(windows)
+    assert results == results_in(linux)
+    assert {student: results[student][:2] for student in expected} == expected
+
+
+def test_the_demo_runs_and_its_desk_opens(tmp_path):
+    assert "simulated" in on_windows(tmp_path, "demo", "term", "--unit", "04", "--students", "10")
+    with start(tmp_path / "term", "desk", "--port", "0", stdout=subprocess.PIPE) as desk:
+        try:
+            lines = (line.decode().strip() for line in desk.stdout)
+            link = next(line for line in lines if line.startswith("http"))
+            browser = urllib.request.build_opener(
+                urllib.request.ProxyHandler({}),
+                urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar()),
+            )
+            page = browser.open(link, timeout=120).read().decode()
+        finally:
+            desk.kill()
+    assert "least squares" in page.lower()
