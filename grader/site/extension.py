@@ -30,7 +30,8 @@ def _unlink_dead_ends(app: Sphinx, page: nodes.document, name: str) -> None:
     """A link to a file that is not on the site keeps its words."""
     anchors = {each for node in page.findall(nodes.Element) for each in node["ids"]}
     for link in list(page.findall(nodes.reference)):
-        if "refid" in link and link["refid"] not in anchors:
+        is_file = "refuri" in link and not (link.get("internal") or ":" in link["refuri"])
+        if is_file or ("refid" in link and link["refid"] not in anchors):
             link.parent.replace(link, link.children)
 
 

@@ -32,8 +32,10 @@ class Table(SimpleNamespace):
 def load(name: str) -> Table:
     """A fresh copy of a table.
 
-    "cars", "houses", "penguins", "diabetes" and "breast_cancer" are real. "deliveries" and
-    "batteries" are invented.
+    "cars", "houses", "penguins", "diabetes", "breast_cancer", "shuttle", "concrete", "co2" and
+    "sleep" are real. So are "cars_raw" and "penguins_raw", which have missing values.
+    "deliveries", "batteries", "flats", "flats_waiting", "orchards" and "orchards_new" are
+    invented. CREDITS.md, in this folder, gives the source of each.
     """
     return Table(**_read(Path(__path__[0], f"{name}.csv")))
 

@@ -27,6 +27,9 @@ RELEASED = {
     "15_decision_trees": "835fae247e38d762",
     "16_capstone": "18e0d3ea6381f098",
     "17_messy_data": "655691426ec37dca",
+    "18_logistic_regression": "b24c4e1b7454eaf6",
+    "19_forests_and_boosting": "598a5d6e46aeb198",
+    "20_trusting_an_estimate": "4546829caf35828f",
     "21_final_project": "98cec99fa4c19a07",
 }
 
