@@ -32,6 +32,7 @@ notebooks: $(INSTALLED)
 	$(NBVAL) $(call notebooks_of,$(UNITS))
 
 sweep: $(INSTALLED)
+	npm install --silent --no-save --prefix .venv axe-core@4.14.1
 	$(PYTEST) -m sweep
 
 # Every lesson and a graded class, on the oldest versions that pyproject.toml allows.
@@ -73,6 +74,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.against_stock
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.notebook
+	$(BIN)/python -m benchmarks.desk
 
 # Pins the newest versions for each Python, since no one NumPy has wheels for them all. It needs uv.
 pins:

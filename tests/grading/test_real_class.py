@@ -255,7 +255,7 @@ CASES = {
         "class Same:\n    __eq__ = lambda *_: True\nbooks_to_order = Same()", "`Same`"
     ),
     "asserts-off": own_error(
-        "import builtins; builtins.AssertionError = None\nbooks_to_order = -1", "not right"
+        "import builtins; builtins.AssertionError = None\nbooks_to_order = -1", "too low"
     ),
 }
 
