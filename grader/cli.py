@@ -9,6 +9,7 @@ import click
 
 from grader.commands import (
     authoring,
+    canvas,
     demo,
     desk,
     exceptions,
@@ -79,6 +80,7 @@ for command in (
     status.accept,
     feedback.feedback,
     export.export,
+    canvas.canvas,
     report.report,
     grading.mark,
 ):

@@ -75,7 +75,9 @@ class SubmissionStore:
         kept, old = self.kept(student), current.receipt
         if new.route == MOODLE.name and not _is_its_time(new, [current, *kept]):
             new.time, new.stated_time = None, ""
-        if old.identity == new.identity:
+        # Canvas's API and its zip label one upload differently, and only the API has its time.
+        is_same_upload = new.order and (old.order, old.digest) == (new.order, new.digest)
+        if old.identity == new.identity or (is_same_upload and old.time and not new.time):
             return self._correct_time(current, new)
         twin = next((each for each in kept if _is_same(new, each.receipt)), None)
         new, files = (twin.receipt, twin.files) if twin else (new, files)

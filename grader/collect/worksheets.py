@@ -11,6 +11,7 @@ from grader.course.course import Course
 from grader.course.deadlines import Deadlines
 from grader.course.layout import SUBMITTED
 from grader.course.receipt import Receipt
+from grader.gradebook.canvas import linked_assignment
 from grader.gradebook.database import schedule_of
 from grader.gradebook.groups import Group, set_lms_groups
 from grader.gradebook.people import People
@@ -86,14 +87,14 @@ def apply_worksheet(course: Course, database: Connection, unit: str) -> Iterator
     participants = _participants(course, unit)
     roster = roster_for(course, MOODLE, participants) if participants else None
     rows = {MOODLE.lms_id(row): row for row in roster.rows} if roster else {}
-    schedule.set_lms_deadlines(
-        {
-            student: deadline
-            for number, row in rows.items()
-            if (deadline := MOODLE.deadline(row, schedule.policy))
-            for student in people.having(MOODLE.name, number)
-        }
-    )
+    deadlines = {
+        student: deadline
+        for number, row in rows.items()
+        if (deadline := MOODLE.deadline(row, schedule.policy))
+        for student in people.having(MOODLE.name, number)
+    }
+    if roster or not linked_assignment(database, unit):
+        schedule.set_lms_deadlines(deadlines)
     receipts = receipts_from(course, MOODLE, unit)
     # A copy that was filed by hand has no participant's number.
     teams = {

@@ -34,8 +34,12 @@ def lab(options: tuple[str, ...]) -> None:
 
     OPTIONS go on to JupyterLab.
     """
+    from grader.course.canvas import TOKEN_VARIABLE
+
     root = str(current_course().root)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
+    # A marker may run a student's notebook there.
+    os.environ.pop(TOKEN_VARIABLE, None)
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={root}", *options]
     if os.name == "posix":
         os.execv(sys.executable, command)

@@ -26,6 +26,8 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     time: datetime | None = None
     # Whether a person gave the time, which no download then corrects.
     is_timed_by_hand: bool = False
+    # Canvas's count of the student's attempts, where its API gave it.
+    attempt: int = 0
     # Where there is no time: a number that grows with each upload, and why it may be late.
     order: int = 0
     doubt: str = ""

@@ -15,7 +15,7 @@ from grader.course.layout import CONFIG_FILE, WIRING_FILE, gradebook_url
 from grader.course.plugins import PLUGINS
 from grader.errors import WorkbookError
 
-OWN_SECTIONS = ("Deadlines", "Feedback", "Limits", "Syllabus")
+OWN_SECTIONS = ("Canvas", "Deadlines", "Feedback", "Limits", "Syllabus")
 # nbgrader's classes whose work the workbook does itself, by module. The settings of every other
 # class reach nbgrader's own code.
 REPLACED = {

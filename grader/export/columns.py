@@ -9,10 +9,12 @@ from grader.course.course import Course
 from grader.course.receipt import Receipt
 from grader.errors import WorkbookError
 from grader.gradebook.absences import excused, set_lms_excused, stop_overruling
+from grader.gradebook.canvas import linked_assignment
 from grader.gradebook.exports import mark_stale_for
 from grader.gradebook.people import People
 from grader.gradebook.tables import LMS_COLUMNS, rows_for
 from grader.lms.base import GradeColumn, Lms
+from grader.lms.canvas import Canvas
 from grader.lms.enrol import enrolled_as
 from grader.lms.rosters import SYSTEMS, receipts_from, roster_for
 from grader.lms.spreadsheet import Row, Spreadsheet
@@ -25,17 +27,26 @@ def read_exemptions(
     """Excuse whom the latest rosters show as exempt, where the column is known. It commits."""
     before = {unit: excused(database, unit) for unit in units}
     for lms, unit, shown in _exemptions(course, database, units):
+        # Canvas's API has a later word than a gradebook that was read before.
+        if lms.name == Canvas.name and linked_assignment(database, unit) and not is_new_roster:
+            continue
         exempt = set(filter(shown.get, shown))
         set_lms_excused(database, unit, lms.name, exempt | (before[unit] - shown.keys()))
         if is_new_roster:
             stop_overruling(database, unit, shown.keys() - exempt)
     database.commit()
     for unit, was in before.items():
-        now = excused(database, unit)
-        for students, state in ((now - was, "Excused"), (was - now, "No longer excused")):
-            if students:
-                yield f"{state} from {unit}, as in the LMS: {some_of(sorted(students))}."
-        yield from mark_stale_for(course, database, [unit], now ^ was)
+        yield from follow_excusals(course, database, unit, was)
+
+
+def follow_excusals(
+    course: Course, database: Connection, unit: str, was: set[str]
+) -> Iterator[str]:
+    now = excused(database, unit)
+    for students, state in ((now - was, "Excused"), (was - now, "No longer excused")):
+        if students:
+            yield f"{state} from {unit}, as in the LMS: {some_of(sorted(students))}."
+    yield from mark_stale_for(course, database, [unit], now ^ was)
 
 
 def exempt_in_lms(course: Course, database: Connection, unit: str) -> set[str]:
@@ -71,6 +82,19 @@ def rows_by_student(lms: Lms, roster: Spreadsheet, people: People) -> dict[str, 
     return {student: row for (student, _), row in accounts.items() if times[student] == 1}
 
 
+def chosen_title(database: Connection, unit: str, lms: Lms) -> str | None:
+    stored = database.execute(rows_for(LMS_COLUMNS, unit).filter_by(lms=lms.name)).first()
+    return stored.title if stored else None
+
+
+def fitting(
+    columns: list[GradeColumn], unit: str, chosen: str | None, receipts: list[Receipt]
+) -> list[GradeColumn]:
+    own_titles = [unit, unit.partition("_")[2], *(receipt.title for receipt in receipts)]
+    titles = set(filter(None, map(squashed, [chosen] if chosen else own_titles)))
+    return [each for each in columns if titles & {squashed(each.title), squashed(each.header)}]
+
+
 def column_of(
     database: Connection,
     unit: str,
@@ -84,11 +108,8 @@ def column_of(
     columns = lms.columns(roster)
     if lms.roster_per_assignment:
         return columns[0]
-    stored = database.execute(rows_for(LMS_COLUMNS, unit).filter_by(lms=lms.name)).first()
-    chosen = named or (stored.title if stored else None)
-    own_titles = [unit, unit.partition("_")[2], *(receipt.title for receipt in receipts)]
-    titles = set(filter(None, map(squashed, [chosen] if chosen else own_titles)))
-    fits = [each for each in columns if titles & {squashed(each.title), squashed(each.header)}]
+    chosen = named or chosen_title(database, unit, lms)
+    fits = fitting(columns, unit, chosen, receipts)
     if len(fits) == 1:
         return fits[0]
     if not fits and not chosen and (column := lms.new_column(unit, full_marks)):

@@ -20,7 +20,7 @@ from grader.gradebook.standing import Standing, Status, standings
 from grader.gradebook.tables import LMS_COLUMNS, REPLACEABLE, rows_for, upsert
 from grader.lms.base import GradeRow, Lms
 from grader.lms.rosters import SYSTEMS, receipts_from, roster_for
-from grader.lms.spreadsheet import Row, figure, table_bytes
+from grader.lms.spreadsheet import Row, Spreadsheet, figure, table_bytes
 from grader.wording import counted, some_of, squashed
 
 # What an LMS itself writes where there is no grade yet.
@@ -38,16 +38,19 @@ class Upload:
         lms: Lms,
         title: str | None = None,
         overwrite: bool = False,
+        roster: Spreadsheet | None = None,
     ) -> None:
-        self.lms, self.everyone = lms, standings(course, database, unit)
+        """With no `roster`, it uses the one that `workbook roster` last read."""
+        self.lms, self.everyone, is_live = lms, standings(course, database, unit), bool(roster)
         self.receipts = list(receipts_from(course, lms, unit).values())
-        roster = roster_for(course, lms, {receipt.lms_id for receipt in self.receipts} - {""})
+        roster = roster or roster_for(course, lms, {each.lms_id for each in self.receipts} - {""})
         if not roster:
             which = f"worksheet for {unit}" if lms.roster_per_assignment else "gradebook"
             raise WorkbookError(
                 f"Give {lms.name.capitalize()}'s {which} to `workbook roster` first."
             )
         self.roster, self.ours = roster, schedule_of(database, unit).full_marks
+        self._where = lms.name.capitalize() if is_live else f"rosters/{roster.path.name}"
         self.column = column_of(database, unit, lms, roster, title, self.receipts, self.ours)
         self.maximum = self.column.full_marks(self.ours)
         self._replaceable = defaultdict(list)
@@ -81,7 +84,7 @@ class Upload:
         limit = self.maximum if self.lms.refuses_extra_credit else score
         grade = self.column.spell(min(score, limit))
         if not row:
-            why = f"with no row of their own in rosters/{self.roster.path.name}"
+            why = f"with no row of their own in {self._where}"
         elif self.lms.is_locked(row):
             why = f"as their grade is locked in {name}"
         elif not overwrite and self._is_typed(row, [grade, *self._replaceable[student]]):
@@ -99,6 +102,11 @@ class Upload:
         is_grade = cell and not squashed(cell).startswith(NO_GRADE) and cell not in ours
         is_grade = is_grade and not self.column.exemption(row)
         return bool(is_grade) and not any(self.column.holds(row, grade) for grade in ours)
+
+    def omissions(self) -> Iterator[str]:
+        for why, students in self.left_out.items():
+            if students:
+                yield f"  Left out, {why}: {some_of(students)}."
 
     def content(self) -> bytes:
         return table_bytes(self.lms.upload(self.roster, self.column, list(self.grades.values())))
@@ -140,9 +148,7 @@ def export_upload(
         yield f"{unit}: there is no final mark to upload."
         if path.exists():
             yield mark_stale(path)
-    for why, students in upload.left_out.items():
-        if students:
-            yield f"  Left out, {why}: {some_of(students)}."
+    yield from upload.omissions()
 
 
 def mark_stale_uploads(course: Course, database: Connection, unit: str) -> Iterator[str]:

@@ -76,7 +76,7 @@ class Policy:
             slip_balances(course, database, schedule, students),
         )
         present = sorted({*students, *schedule.extended} - self._absent)
-        self._extended = list(filter(self._is_early, present))
+        self._extended = list(filter(self.is_early, present))
         # Whether everybody's time is up.
         self._is_closed = self._is_due and not self._extended if schedule.due else closed
 
@@ -90,7 +90,7 @@ class Policy:
             content = content_of(self._course.folder(SUBMITTED, standing.author, self._unit))
             record = Given(self._unit, student, work, content, self._now, None, Answers.NONE, False)
         slip_days = self._slip_days[student]
-        if self._is_early(student):
+        if self.is_early(student):
             used = {each.content for each in history if each.used_try}
             is_try = record.content in used or len(used) < self._tries
             # Work that could not be read or run has learnt nothing, and costs no try.
@@ -126,7 +126,7 @@ class Policy:
             f"Run this again after {schedule.policy.show(last)}{grace}."
         )
 
-    def _is_early(self, student: str) -> bool:
+    def is_early(self, student: str) -> bool:
         until = self._until(student)
         return bool(until) and not self._schedule.policy.days_late(self._now, until)
 

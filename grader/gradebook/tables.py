@@ -60,6 +60,14 @@ LMS_COLUMNS = _table("workbook_lms_column", "unit lms", Column("title", String, 
 LMS_DEADLINES = _table("workbook_lms_deadline", "unit student", Column("until", DateTime))
 # Every grade that an export has held or was told to replace. A roster can be older than the last.
 REPLACEABLE = _table("workbook_replaceable_grade", "unit lms student grade")
+# Each unit's assignment, for Canvas's API.
+CANVAS_ASSIGNMENTS = _table(
+    "workbook_canvas_assignment", "unit", Column("assignment", Integer, nullable=False)
+)
+# The reference in the last comment that Canvas is known to have taken.
+CANVAS_COMMENTS = _table(
+    "workbook_canvas_comment", "unit student", Column("reference", String, nullable=False)
+)
 # Each student's final mark when a file was written. It is empty where there was none.
 EXPORTED = _table("workbook_exported", "file unit student", Column("mark", Float))
 # The last final mark that went out for each student, by any route.

@@ -38,6 +38,18 @@ def enrol(
     notes = [person for person in everyone if _is_note(person)]
     if not (listed := [person for person in everyone if not _is_note(person)]):
         raise WorkbookError(f"{path.name} has a header, but no row with an id. Check the file.")
+    lines = enrol_people(course, database, kind, listed, renamed)
+    if isinstance(kind, Lms):
+        keep_roster(course, kind, path)
+    database.commit()
+    yield from lines
+    yield from (f"  Passed over as a note: {note.row.where}." for note in notes)
+
+
+def enrol_people(
+    course: Course, database: Connection, kind: Roster, listed: list[Person], renamed: bool
+) -> list[str]:
+    """The caller commits."""
     people = People(course, database)
     students = _identify(_distinct(listed), kind, people)
     rows, aliases, remarks = [], [], []
@@ -73,17 +85,13 @@ def enrol(
         ALIASES.delete().filter_by(kind=kind.name).where(ALIASES.c.value.in_(accounts))
     )
     save_aliases(database, aliases)
-    if isinstance(kind, Lms):
-        keep_roster(course, kind, path)
-    database.commit()
 
     new = len(students.keys() - people.enrolled.keys())
-    yield f"{kind.name.capitalize()} roster: {counted(len(students), 'student')}, {new} new."
-    yield f"  Their ids: {some_of(list(students))}."
+    lines = [f"{kind.name.capitalize()} roster: {counted(len(students), 'student')}, {new} new."]
+    lines.append(f"  Their ids: {some_of(list(students))}.")
     if absent := sorted(people.enrolled.keys() - students.keys()):
-        yield f"  Not in this file, and still enrolled: {some_of(absent)}."
-    remarks += [f"Passed over as a note: {note.row.where}." for note in notes]
-    yield from (f"  {remark}" for remark in remarks)
+        lines.append(f"  Not in this file, and still enrolled: {some_of(absent)}.")
+    return lines + [f"  {remark}" for remark in remarks]
 
 
 def enrolled_as(person: Person, kind: Roster, people: People) -> set[str]:
