@@ -90,7 +90,7 @@ def enrol_people(
     lines = [f"{kind.name.capitalize()} roster: {counted(len(students), 'student')}, {new} new."]
     lines.append(f"  Their ids: {some_of(list(students))}.")
     if absent := sorted(people.enrolled.keys() - students.keys()):
-        lines.append(f"  Not in this file, and still enrolled: {some_of(absent)}.")
+        lines.append(f"  Not in this roster, and still enrolled: {some_of(absent)}.")
     return lines + [f"  {remark}" for remark in remarks]
 
 

@@ -140,7 +140,7 @@ def _post(
         return
     with _opened(Course.open(course.root), unit) as there:
         yield from [*there.news, *there.follow()]
-        plan, agreed = make_plan(there), set(shown.changes)
+        plan, agreed = make_plan(there), set[Any](shown.changes)
         yield from _send(plan, [each for each in plan.changes if each in agreed], noun)
         if changed := sorted(each.student for each in agreed.difference(plan.changes)):
             raise WorkbookError(
