@@ -16,7 +16,16 @@ from solutions_lib.maths.error_measures import rmse, sse
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column, Floats, finite, paired
 from solutions_lib.maths.least_squares import fit_line, fit_polynomial
-from solutions_lib.maths.on_paper import intercept_from_sums
+from solutions_lib.maths.on_paper import (
+    bullets,
+    deviations,
+    intercept_from_sums,
+    show_mean,
+    show_products,
+    show_rmse,
+    show_squares,
+    term,
+)
 
 # As the lesson quotes it.
 ROUGH_LN_2 = 0.693
@@ -110,6 +119,11 @@ def interaction_slope(model: Column, v: float) -> Fraction:
     return interaction_prediction(model, 1, v) - interaction_prediction(model, 0, v)
 
 
+def fit_log_feature(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
+    """The (intercept, slope) of the least-squares line of y on ln x."""
+    return fit_line(np.log(_positive(x, "x")), y)
+
+
 def linearised_exponential(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     """Fit by the least-squares line of ln y on x."""
     intercept, slope = fit_line(x, np.log(_positive(y, "y")))
@@ -183,6 +197,62 @@ def rival_rmses(x: ArrayLike, y: ArrayLike) -> list[float]:
 
 def rival_predictions(x: ArrayLike, y: ArrayLike, at: float) -> list[float]:
     return [float(heights[0]) for heights in rival_heights(x, y, [at])]
+
+
+def show_logs(values: Column) -> str:
+    return bullets(f"ln {term(value)} = {term(log)}" for value, log in zip(values, logs(values)))
+
+
+def show_log_line(x: Column, y: Column) -> str:
+    steps, slope = [float(each) for each in deviations(x)], term(fit_line(x, y)[1])
+    mean_x, mean_y = term(float(np.mean(x))), term(float(np.mean(y)))
+    return bullets(
+        [
+            f"The slope is ({show_products(steps, y)}) / ({show_squares(steps)}) = {slope}",
+            f"The mean of the logs is {show_mean(y)} = {mean_y}",
+            f"The intercept is {mean_y} − {slope} × {mean_x}",
+        ]
+    )
+
+
+def show_interaction(model: Column, u: float, v: float) -> str:
+    b0, b1, b2, b3 = map(term, model)
+    return f"{b0} + {b1} × {u} + {b2} × {v} + {b3} × {u} × {v}"
+
+
+def show_effect(model: Column, v: float) -> str:
+    _, b1, _, b3 = map(term, model)
+    return f"The feature's own term rises by {b1}, and the product term by {b3} × {v}. Add them."
+
+
+def show_search(x: ArrayLike, y: ArrayLike) -> str:
+    x, y = paired(x, y)
+    best = round(direct_saturation(x, y)[1], 2)
+    columns = {b: x / (b + x) for b in (best - 0.5, best, best + 0.5)}
+    rows = bullets(
+        f"b = {term(b)}: a = {g @ y:.4f} / {g @ g:.4f} = {term(_best_multiple(g, y))}, "
+        f"and the SSE is {term(_least_sse(g, y))}"
+        for b, g in columns.items()
+    )
+    return f"For each candidate, a = Σgy / Σg². The middle one here has the lowest SSE:\n\n{rows}"
+
+
+def show_rivals(x: ArrayLike, y: ArrayLike, at: float | str) -> str:
+    """The three fitted formulas, with `at` in place of x."""
+    line, parabola = ([f"({float(b):.6g})" for b in fit_polynomial(x, y, d)] for d in (1, 2))
+    a, b = linearised_power(x, y)
+    formulas = [
+        f"line: {line[0]} + {line[1]} × {at}",
+        f"parabola: {parabola[0]} + {parabola[1]} × {at} + {parabola[2]} × {at}²",
+        f"power law: {a:.6g} × {at} to the power ({b:.6g})",
+    ]
+    return bullets(each.replace("-", "−") for each in formulas)
+
+
+def show_rival_rmses(x: ArrayLike, y: ArrayLike) -> str:
+    x, y = paired(x, y)
+    rmses = bullets(show_rmse((heights - y).tolist()) for heights in rival_heights(x, y, x))
+    return f"The models are:\n\n{show_rivals(x, y, 'x')}\n\nFind each one's errors in y:\n\n{rmses}"
 
 
 def _fit_directly(shape: Shape, y: Floats, scan: Sequence[float] | Floats) -> tuple[float, float]:

@@ -9,8 +9,21 @@ from numpy.typing import ArrayLike
 from solutions_lib.maths.error_measures import mse
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column, Floats, finite, paired
-from solutions_lib.maths.on_paper import deviations, total
+from solutions_lib.maths.on_paper import (
+    bullets,
+    deviations,
+    show_differences,
+    show_mean,
+    show_mse,
+    term,
+    total,
+)
 from solutions_lib.maths.validation import kfold_mses, polynomial_model
+
+
+def predict_by_degree(x: Floats, y: Floats, degrees: Sequence[int], new_x: float) -> list[float]:
+    at = np.array([new_x])
+    return [np.asarray(polynomial_model(degree)(x, y, at)).item() for degree in degrees]
 
 
 def cv_curve(x: ArrayLike, y: ArrayLike, degrees: Sequence[int], k: int) -> list[float]:
@@ -85,6 +98,30 @@ def expected_mse(bias: float, variance: float, noise_variance: float) -> Fractio
 
 
 def show_mses(predictions: Sequence[Column], actual: Column) -> str:
-    """Each model's errors, squared and averaged, as a Markdown list."""
-    sums = (" + ".join(f"({a:g} − {b:g})²" for a, b in zip(row, actual)) for row in predictions)
-    return "\n".join(f"- [{terms}] / {len(actual)}" for terms in sums)
+    steps = bullets(show_mse(np.subtract(row, actual).tolist()) for row in predictions)
+    return f"For each model, find the errors (predicted − actual), and square them:\n\n{steps}"
+
+
+def show_gaps(training: Column, test: Column) -> str:
+    return f"Test MSE − training MSE, for each model:\n\n{show_differences(test, training)}"
+
+
+def show_best_degree(degrees: Sequence[int], validation: Column) -> str:
+    means = bullets(f"degree {degree}: {term(mean)}" for degree, mean in zip(degrees, validation))
+    return f"{means}\n\nThe lowest mean is {term(min(validation))}. Choose its degree."
+
+
+def show_bias(forecasts: Column, truth: float) -> str:
+    mean = term(total(forecasts) / len(forecasts))
+    return f"The mean prediction is {show_mean(forecasts)} = {mean}. The bias is {mean} − {truth}."
+
+
+def show_validation_mses(
+    x: Floats, y: Floats, x_new: Floats, y_new: Floats, degrees: Sequence[int]
+) -> str:
+    errors = (np.subtract(polynomial_model(degree)(x, y, x_new), y_new) for degree in degrees)
+    steps = bullets(f"degree {d}: {show_mse(each.tolist())}" for d, each in zip(degrees, errors))
+    return (
+        f"Fit each degree to the {len(x)} training rows. Predict the other {len(x_new)} rows, "
+        f"and take the mean of the squared errors:\n\n{steps}"
+    )

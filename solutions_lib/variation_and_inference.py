@@ -10,13 +10,28 @@ from solutions_lib.maths.error_measures import sse
 from solutions_lib.maths.exact import fraction
 from solutions_lib.maths.inputs import Column, Floats, finite, paired
 from solutions_lib.maths.least_squares import fit_line
-from solutions_lib.maths.on_paper import deviations, predict, sum_of_squares
+from solutions_lib.maths.on_paper import (
+    bullets,
+    deviations,
+    predict,
+    show_deviations,
+    show_prediction,
+    show_squares,
+    sum_of_squares,
+    term,
+)
 from solutions_lib.maths.scaling import standardise
 
 
 def residuals(x: Column, y: Column, intercept: float, slope: float) -> list[Fraction]:
     """Actual − predicted for each row."""
     return [fraction(b) - predict(intercept, slope, a) for a, b in zip(x, y, strict=True)]
+
+
+def extreme_residuals(x: Column, y: Column, intercept: float, slope: float) -> tuple[float, float]:
+    """The (lowest, highest) residual."""
+    values = residuals(x, y, intercept, slope)
+    return float(min(values)), float(max(values))
 
 
 def ss_total(values: ArrayLike) -> float:
@@ -113,3 +128,43 @@ def residual_plot(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     intercept, slope = fit_line(x, y)
     predicted = intercept + slope * x
     return predicted, y - predicted
+
+
+def show_residuals(x: Column, y: Column, intercept: float, slope: float) -> str:
+    rows = bullets(f"{term(b)} − ({show_prediction(intercept, slope, a)})" for a, b in zip(x, y))
+    return f"Each residual is actual − predicted:\n\n{rows}"
+
+
+def show_sum_of_squares(values: Column) -> str:
+    squares = show_squares([float(each) for each in deviations(values)])
+    return f"{show_deviations(values)} Square and add: {squares} = {term(ss_total(values))}."
+
+
+def show_explained(x: Column, slope: float, y: Column) -> str:
+    predicted = [float(np.mean(y) + slope * float(each)) for each in deviations(x)]
+    listed = ", ".join(map(term, predicted))
+    return f"The predictions are {listed}. {show_sum_of_squares(predicted)}"
+
+
+def show_slope_se(residual_sd: float, x: Column) -> str:
+    return (
+        f"Start with the values of x. {show_sum_of_squares(x)} "
+        f"The standard error is {term(residual_sd)} / √{term(ss_total(x))}."
+    )
+
+
+def show_interval(estimate: float, standard_error: float, multiplier: float) -> str:
+    slope, margin = term(estimate), term(multiplier * standard_error)
+    return (
+        f"Multiply the standard error by the t multiplier: {term(standard_error)} × {multiplier} "
+        f"= {margin}. The interval is from {slope} − {margin} to {slope} + {margin}."
+    )
+
+
+def show_r_squared(x: ArrayLike, y: ArrayLike) -> str:
+    residual, total = term(ss_total(residual_plot(x, y)[1])), term(ss_total(y))
+    return (
+        f"The least-squares line is {term(fit_line(x, y)[0])} + {term(fit_line(x, y)[1])} × x. "
+        f"Its residual sum of squares is {residual}, and the total sum is {total}. "
+        f"So R² is 1 − {residual} / {total}."
+    )

@@ -7,6 +7,7 @@ from lessonkit.figures import BLUE, GREY, ORANGE
 from lessonkit.trails import Bowl
 
 STARTS = {"(0, 0)": (0, 0), "(4, 5)": (4, 5), "(−6, 1)": (-6, 1)}
+STEPS = {f"{count:,}": count for count in (0, 1, 10, 100, 300, 1_000_000, 100_000_000)}
 SIZES = {
     "cc": ENGINES.cc,
     "litres": ENGINES.cc / 1000,
@@ -14,7 +15,7 @@ SIZES = {
 }
 
 
-@explorer(step_size=Slider("step size", 0.05, 1.1, 0.05, 0.1))
+@explorer(step_size=Slider("learning rate", 0.05, 1.1, 0.05, 0.1))
 def one_bowl(figure: Figure, step_size: float) -> str:
     factor = 1 - 2 * step_size
     w = 3 + 4 * factor ** np.arange(7)
@@ -24,16 +25,16 @@ def one_bowl(figure: Figure, step_size: float) -> str:
     bowl.plot(grid, (grid - 3) ** 2, color=GREY)
     bowl.plot(w, (w - 3) ** 2, "o-", color=BLUE)
     bowl.annotate("start", (7, 16), xytext=(8, -10), textcoords="offset points")
-    bowl.set(xlabel="w", ylabel="cost", xlim=(3 - reach, 3 + reach), ylim=(-1, reach**2))
+    bowl.set(xlabel="w", ylabel="loss", xlim=(3 - reach, 3 + reach), ylim=(-1, reach**2))
     history.plot(w, "o-", color=BLUE)
     history.axhline(3, color=ORANGE, linestyle="dashed", label="the best w")
     history.legend(loc="lower right", frameon=False)
     history.set(xlabel="step", ylabel="w", ylim=(3 - reach, 3 + reach))
-    return f"After 6 steps from 7, w is {w[-1]:.2f}. The bottom is at 3."
+    return f"w starts at 7. After 6 steps, it is {w[-1]:.2f}. The minimum is at w = 3."
 
 
 @explorer(
-    step_size=Slider("step size", 0.005, 0.13, 0.005, 0.05),
+    step_size=Slider("learning rate", 0.005, 0.13, 0.005, 0.05),
     steps=Slider("steps", 10, 300, 10, 20),
     start=Choice("start (intercept, slope)", list(STARTS), "(0, 0)"),
 )
@@ -46,31 +47,33 @@ def path_on_contours(figure: Figure, step_size: float, steps: int, start: str) -
     # Points far off the map would only slow the drawing down.
     contours.plot(*path[costs < 1e5].T, ".-", color=BLUE, linewidth=0.8)
     history.plot(np.log10(costs), color=BLUE)
-    history.axhline(np.log10(bowl.least), color=ORANGE, linestyle="dashed", label="least MSE")
+    history.axhline(np.log10(bowl.least), color=ORANGE, linestyle="dashed", label="lowest MSE")
     history.legend(loc="upper right", frameon=False)
     history.set(xlabel="step", ylabel="MSE (logarithmic scale)", ylim=(-1, 4))
     history.set_yticks([-1, 0, 1, 2, 3], ["0.1", "1", "10", "100", "1000"])
     return (
         f"After {steps} steps: intercept {path[-1, 0]:.3g}, slope {path[-1, 1]:.3g}, "
-        f"MSE {costs[-1]:.3g}. The least possible MSE, at the star, is {bowl.least:.3g}."
+        f"MSE {costs[-1]:.3g}. The star shows the lowest possible MSE, {bowl.least:.3g}."
     )
 
 
 @explorer(
     units=Choice("engine size in", list(SIZES), "cc"),
-    steps=Choice("steps", [0, 1, 10, 100, 300, 1_000_000, 100_000_000], 100),
+    steps=Choice("steps", list(STEPS), "100"),
 )
-def change_the_units(figure: Figure, units: str, steps: int) -> str:
+def change_the_units(figure: Figure, units: str, steps: str) -> str:
     x, y = SIZES[units], ENGINES.bhp
     bowl = Bowl(x, y)
     step_size = bowl.step_limit / 2
-    line = bowl.after(steps, (y.mean(), 0), step_size)
+    line = bowl.after(STEPS[steps], (y.mean(), 0), step_size)
     ends = np.array([x.min(), x.max()])
     plot = figure.subplots()
     plot.plot(ends, line[0] + line[1] * ends, color=BLUE, linewidth=3, label="gradient descent")
     plot.plot(ends, bowl.best[0] + bowl.best[1] * ends, "--", color=ORANGE, label="least squares")
     plot.scatter(x, y, color=GREY)
     plot.set(xlabel=f"engine size ({units})", ylabel="power (bhp)", ylim=(40, 200))
-    plot.set_title(f"After {steps:,} step{'' if steps == 1 else 's'} of size {step_size:.2g}")
+    plot.set_title(
+        f"After {steps} step{'' if steps == '1' else 's'}, learning rate {step_size:.2g}"
+    )
     plot.legend(loc="upper left", frameon=False)
-    return f"The MSE is {bowl.cost(line):.0f}. The least possible is {bowl.least:.0f}."
+    return f"The MSE is {bowl.cost(line):.0f}. The lowest possible MSE is {bowl.least:.0f}."

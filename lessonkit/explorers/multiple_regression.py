@@ -16,7 +16,7 @@ def _slopes(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 @explorer(
     per_weight=Slider("mpg per 1000 pounds", -10, 0, 0.2, 0.0),
     per_power=Slider("mpg per 100 horsepower", -18, 0, 0.25, 0.0),
-    angle=Slider("walk round (degrees)", -80, 40, 10, -50),
+    angle=Slider("turn the view (degrees)", -80, 40, 10, -50),
 )
 def turn_the_plane(figure: Figure, per_weight: float, per_power: float, angle: int) -> str:
     cars = load("cars")
@@ -36,7 +36,7 @@ def turn_the_plane(figure: Figure, per_weight: float, per_power: float, angle: i
     score = figure.add_axes((0.75, 0.14, 0.22, 0.74))
     score.bar_label(score.bar(["yours", "best"], [yours, best], color=[ORANGE, GREY]), fmt="%.2f")
     score.set(title="RMSE (mpg)", yticks=[], ylim=(0, 11))
-    return f"Your plane has an RMSE of {yours:.2f} mpg. The best plane manages {best:.2f}."
+    return f"Your plane has an RMSE of {yours:.2f} mpg. The lowest possible RMSE is {best:.2f}."
 
 
 @explorer(correlation=Slider("correlation of the features", 0, 0.99, 0.03, 0.0))
@@ -55,13 +55,13 @@ def raise_the_collinearity(figure: Figure, correlation: float) -> str:
         xlabel="feature 1", ylabel="feature 2", xlim=(-3, 3), ylim=(-3, 3), title="One sample"
     )
     coefficients.plot(*fitted[..., 0].T, ".", color=BLUE)
-    coefficients.plot(*truth, "+", color="black", markersize=16, label="the truth")
+    coefficients.plot(*truth, "+", color="black", markersize=16, label="true values")
     coefficients.set(xlabel="coefficient 1", ylabel="coefficient 2", title=f"{samples} fits")
     coefficients.set(xlim=(-8, 12), ylim=(-8, 12), xticks=[-5, 0, 5, 10], yticks=[-5, 0, 5, 10])
     coefficients.legend(loc="upper right", markerscale=0.6)
     return (
         f"Coefficient 1 has a standard deviation of {fitted[:, 0].std():.2f} between samples, and "
-        f"{np.mean((fitted < 0).any(axis=1)):.0%} of the fits get a sign wrong. "
+        f"{np.mean((fitted < 0).any(axis=1)):.0%} of the fits have a negative coefficient. "
         f"The RMSE on new rows is {np.mean(misses**2) ** 0.5:.2f}."
     )
 
@@ -78,6 +78,7 @@ def change_the_units(figure: Figure, unit: str) -> str:
         axes.bar_label(drawn, fmt="%.3g")
         axes.set(title=label, yticks=[], ylim=(1.15 * values.min(), 0))
     return (
-        f"In {unit}, weight's raw coefficient is {raw[0] / raw[1]:.3g} times the size of "
-        f"horsepower's. Standardised, it is {standard[0] / standard[1]:.3g} times the size."
+        f"With weight in {unit}, its raw coefficient is {raw[0] / raw[1]:.3g} times that of "
+        f"horsepower. Its standardised coefficient is {standard[0] / standard[1]:.3g} times that "
+        "of horsepower."
     )

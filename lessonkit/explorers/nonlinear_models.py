@@ -28,7 +28,7 @@ def _heights(family: str, x: np.ndarray, y: np.ndarray, at: np.ndarray) -> np.nd
 
 @explorer(
     family=Choice("family", list(FAMILIES), "exponential"),
-    week=Slider("look ahead to week", 8, 30, 1, 8),
+    week=Slider("predict up to week", 8, 30, 1, 8),
 )
 def four_families(figure: Figure, family: str, week: int) -> str:
     plot = figure.subplots()
@@ -43,14 +43,14 @@ def four_families(figure: Figure, family: str, week: int) -> str:
     miss = np.abs(_heights(family, WEEK, HEIGHT, WEEK) - HEIGHT).max()
     forecast = _heights(family, WEEK, HEIGHT, at)[-1]
     return (
-        f"The {family} model misses no measurement by more than {miss:.1f} cm. "
+        f"The largest training error of the {family} model is {miss:.1f} cm. "
         f"For week {week} it predicts {forecast:.0f} cm."
     )
 
 
 @explorer(
-    reading=Choice("reading to spoil", ["smallest", "largest"], "smallest"),
-    slip=Slider("error in that reading", -1, 1, 0.1, 0.0),
+    reading=Choice("measurement to change", ["smallest", "largest"], "smallest"),
+    slip=Slider("change it by", -1, 1, 0.1, 0.0),
 )
 def one_bad_reading(figure: Figure, reading: str, slip: float) -> str:
     row = 0 if reading == "smallest" else -1
@@ -69,24 +69,25 @@ def one_bad_reading(figure: Figure, reading: str, slip: float) -> str:
     for plot, x, y in [(real, SUGAR, rate), (flipped, 1 / SUGAR, 1 / rate)]:
         plot.scatter(x, y, color=BLUE, zorder=3)
         plot.scatter(x[row], y[row], s=170, facecolors="none", edgecolors=RED, zorder=3)
-    real.set(xlabel="sugar", ylabel="growth rate", ylim=(0, 30), title="What you measured")
-    flipped.set(xlabel="1 / sugar", ylabel="1 / rate", ylim=(0, 0.6), title="What the line sees")
+    real.set(xlabel="sugar", ylabel="growth rate", ylim=(0, 30), title="The measurements")
+    flipped.set(xlabel="1 / sugar", ylabel="1 / rate", ylim=(0, 0.6), title="Their reciprocals")
     real.legend(loc="upper left", frameon=False)
     return (
-        f"With the {reading} reading at {rate[row]:.1f}, the linearised fit puts the ceiling at "
-        f"{1 / line[1]:.1f}, and the direct fit at {a:.1f}."
+        f"The {reading} measurement is {rate[row]:.1f}. The linearised fit has its ceiling at "
+        f"{1 / line[1]:.1f}, and the direct fit has it at {a:.1f}."
     )
 
 
 @explorer(
-    water=Slider("water", 0, 10, 1, 0), product=Slider("product's coefficient", -1, 1, 0.1, 0.5)
+    water=Slider("water", 0, 10, 1, 0),
+    product=Slider("coefficient of the product", -1, 1, 0.1, 0.5),
 )
 def tilt_with_water(figure: Figure, water: int, product: float) -> str:
     fertiliser = np.array([0, 10])
     plot = figure.subplots()
     for level, colour, style, label in [
         (0, GREY, "dashed", "with no water"),
-        (water, ORANGE, "solid", f"with water at {water}"),
+        (water, ORANGE, "solid", f"with water = {water}"),
     ]:
         crop = 30 + 1.5 * fertiliser + 8 * level + product * fertiliser * level
         plot.plot(fertiliser, crop, color=colour, linestyle=style, label=label)
@@ -95,4 +96,4 @@ def tilt_with_water(figure: Figure, water: int, product: float) -> str:
     plot.set_title(f"yield = 30 + 1.5 fertiliser + 8 water {interaction}")
     plot.legend(loc="upper left", frameon=False)
     effect = (crop[1] - crop[0]) / 10
-    return f"With water at {water}, a unit of fertiliser changes the yield by {effect:.1f}."
+    return f"When water is {water}, one more unit of fertiliser changes the yield by {effect:.1f}."

@@ -34,7 +34,7 @@ def fit_and_test(figure: Figure, degree: int, noise: float, rows: int) -> str:
     training = [np.var(fit(x) - y) for fit in fits]
     test = [np.square(fit(new_x) - new_y).mean() for fit in fits]
     plot, scores = figure.subplots(1, 2)
-    plot.plot(GRID, truth(GRID), color=GREY, linestyle="dashed", label="truth")
+    plot.plot(GRID, truth(GRID), color=GREY, linestyle="dashed", label="true pattern")
     plot.plot(GRID, fits[degree](GRID), color=ORANGE, label="fit", zorder=4)
     plot.scatter(x, y, color=BLUE, s=14, zorder=3)
     plot.set(xlabel="x", ylabel="y", ylim=(-8, 8), xticks=[-1, 0, 1], yticks=[-5, 0, 5])
@@ -52,7 +52,7 @@ def fit_and_test(figure: Figure, degree: int, noise: float, rows: int) -> str:
     scores.legend(loc="upper center", frameon=False)
     return (
         f"Degree {degree}: training MSE {training[degree]:.2f}, test MSE {test[degree]:.2f}. "
-        f"Noise alone costs {noise**2:.2f}. The test MSE is lowest at degree {np.argmin(test)}."
+        f"The noise variance is {noise**2:.2f}. The test MSE is lowest at degree {np.argmin(test)}."
     )
 
 
@@ -65,9 +65,13 @@ def many_surveys(figure: Figure, degree: int) -> str:
     plot = figure.subplots()
     plot.plot(GRID, powers @ coefficients[:, :25], color=ORANGE, alpha=0.4, linewidth=1)
     plot.plot(
-        GRID, powers @ coefficients.mean(axis=1), color=BLUE, linewidth=2.5, label="average fit"
+        GRID,
+        powers @ coefficients.mean(axis=1),
+        color=BLUE,
+        linewidth=2.5,
+        label="mean of the fits",
     )
-    plot.plot(GRID, truth(GRID), color="black", linestyle="dashed", label="truth")
+    plot.plot(GRID, truth(GRID), color="black", linestyle="dashed", label="true pattern")
     plot.axvline(PROBE, color=GREY, linestyle="dotted")
     plot.set(
         xlabel="x",
@@ -79,6 +83,6 @@ def many_surveys(figure: Figure, degree: int) -> str:
     )
     plot.legend(loc="upper center", frameon=False, ncols=2)
     return (
-        f"At x = {PROBE}, the dotted line, the fits have bias "
+        f"The dotted line is at x = {PROBE}. There, the fits have bias "
         f"{at_probe.mean() - truth(PROBE):.2f} and variance {at_probe.var():.2f}."
     )

@@ -12,8 +12,8 @@ def _off_the_line(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 @explorer(
-    steepness=Slider("slope, × the real one", -2, 2, 0.25, 1.0),
-    scatter=Slider("residuals, × the real ones", 0.25, 2, 0.25, 1.0),
+    steepness=Slider("multiply the slope by", -2, 2, 0.25, 1.0),
+    scatter=Slider("multiply the residuals by", 0.25, 2, 0.25, 1.0),
 )
 def split_the_variation(figure: Figure, steepness: float, scatter: float) -> str:
     x, mean = HOUSES10.sqft, HOUSES10.price.mean()
@@ -50,8 +50,8 @@ def a_hundred_agents(figure: Figure, houses: int) -> str:
     missed = abs(slopes - truth) > margins
     axes = figure.subplots()
     for which, colour, marker, label in [
-        (~missed, BLUE, ".", "catches it"),
-        (missed, RED, "x", "misses it"),
+        (~missed, BLUE, ".", "contains the true slope"),
+        (missed, RED, "x", "does not contain it"),
     ]:
         axes.vlines(
             agents[which], (slopes - margins)[which], (slopes + margins)[which], color=colour
@@ -61,21 +61,21 @@ def a_hundred_agents(figure: Figure, houses: int) -> str:
     axes.set(xlabel="agent", ylabel="slope (dollars per sq ft)", ylim=(-150, 400))
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
     return (
-        f"{(~missed).sum()} of the 100 intervals catch the true slope. "
-        f"On average they reach {margins.mean():.0f} dollars to each side of their estimate."
+        f"{(~missed).sum()} of the 100 intervals contain the true slope. "
+        f"On average, an interval is the estimate ± {margins.mean():.0f} dollars."
     )
 
 
 SIGNS = {
-    "linearity": "the residuals bend into a U against the predictions",
-    "equal variance": "the residuals fan out as the predictions grow",
-    "independence": "the residuals drift in a slow wave from one sale to the next",
+    "linearity": "the residuals in the middle plot have the shape of a U",
+    "equal variance": "the residuals in the middle plot spread more as the predictions rise",
+    "independence": "the residuals in the right plot move in a slow wave",
 }
 
 
 @explorer(
-    broken=Choice("assumption to break", tuple(SIGNS), "linearity"),
-    damage=Slider("how badly", 0, 1, 0.25, 0.75),
+    broken=Choice("false assumption", tuple(SIGNS), "linearity"),
+    damage=Slider("size of the problem", 0, 1, 0.25, 0.75),
 )
 def break_an_assumption(figure: Figure, broken: str, damage: float) -> str:
     rng = np.random.default_rng(3)
@@ -109,11 +109,11 @@ def break_an_assumption(figure: Figure, broken: str, damage: float) -> str:
     return (
         f"Slope {slope:.3f}, standard error {covariance[0, 0] ** 0.5:.4f}, "
         f"R² {np.corrcoef(x, price)[0, 1] ** 2:.3f}. "
-        f"Here {SIGNS[broken] if damage else 'the residuals form two level, patternless bands'}."
+        f"Here {SIGNS[broken] if damage else 'the residuals show no pattern in either plot'}."
     )
 
 
-@explorer(junk=Slider("columns of dice rolls", 0, 7, 1, 0))
+@explorer(junk=Slider("random features", 0, 7, 1, 0))
 def add_useless_features(figure: Figure, junk: int) -> str:
     x, price, n = HOUSES10.sqft, HOUSES10.price, len(HOUSES10.price)
     rolls = np.random.default_rng(9).integers(1, 7, (400, n, junk))
@@ -126,6 +126,6 @@ def add_useless_features(figure: Figure, junk: int) -> str:
     axes.bar_label(drawn, fmt="%.2f")
     axes.set(ylabel=f"mean over {len(rolls)} tries", ylim=(0, 1.05))
     return (
-        f"With floor area and {junk} column(s) of dice rolls, "
-        f"R² averages {plain:.2f} and adjusted R² averages {adjusted:.2f}."
+        f"The model has floor area and {junk} random feature{'' if junk == 1 else 's'}. "
+        f"On average, R² is {plain:.2f} and adjusted R² is {adjusted:.2f}."
     )

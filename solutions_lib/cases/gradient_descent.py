@@ -3,6 +3,17 @@ import numpy as np
 from solutions_lib.cases import Case
 
 
+def descend_constant(rng: np.random.Generator) -> list[Case]:
+    def case(label: str, count: int, step_size: float, steps: int) -> Case:
+        return Case(label, rng.integers(5, 30, count), int(rng.integers(-9, 5)), step_size, steps)
+
+    return [
+        case("three steps", 4, 0.1, 3),
+        case("many small steps", 7, 0.02, 20),
+        case("no steps", 2, 0.1, 0),
+    ]
+
+
 def descend(rng: np.random.Generator) -> list[Case]:
     def rows(count: int) -> tuple[np.ndarray, np.ndarray]:
         x = rng.uniform(-1, 3, count)

@@ -10,6 +10,18 @@ def _rows(rng: np.random.Generator, count: int) -> tuple[Floats, Floats]:
     return x, 1 + x - x**2 + rng.normal(size=count)
 
 
+def predict_by_degree(rng: np.random.Generator) -> list[Case]:
+    def case(label: str, count: int, degrees: list[int]) -> Case:
+        x, y = _rows(rng, count)
+        return Case(label, x.round(2), y.round(2), degrees, round(rng.uniform(-2, 2), 1))
+
+    return [
+        case("two degrees", 5, [1, 2]),
+        case("degrees that are not in order", 8, [3, 0, 1]),
+        case("a single degree", 6, [2]),
+    ]
+
+
 def cv_curve(rng: np.random.Generator) -> list[Case]:
     return [
         Case("three folds", *_rows(rng, 12), [1, 2], 3),

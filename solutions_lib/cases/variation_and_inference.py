@@ -12,6 +12,17 @@ def _cloud(
     return x, 20 + slope * x + rng.normal(0, noise, rows)
 
 
+def extreme_residuals(rng: np.random.Generator) -> list[Case]:
+    def case(label: str, rows: int, intercept: int, slope: float) -> Case:
+        return Case(label, *np.round(_cloud(rng, rows, slope), 1), intercept, slope)
+
+    return [
+        case("a rising line", 4, 20, 2),
+        case("a falling line", 6, 20, -1.5),
+        case("a line that is above every point", 3, 35, 1),
+    ]
+
+
 def pearson_r(rng: np.random.Generator) -> list[Case]:
     x, y = _cloud(rng, 8, 1)
     return [

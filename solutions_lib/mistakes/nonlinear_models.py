@@ -22,109 +22,109 @@ BASE_TEN = "logs to base 10"
 
 @mistake(BASE_TEN, see=EXPONENTIAL)
 def common_logs(values: Column) -> Floats:
-    """Use natural logs: the ln key on a calculator, or `np.log`."""
+    """Use natural logs: `np.log`, or the ln key on a calculator."""
     return np.log10(values)
 
 
 @mistake("logs to base 2", see=EXPONENTIAL)
 def binary_logs(values: Column) -> Floats:
-    """The model is written with e, so it is the natural log that straightens it as stated."""
+    """The model uses e, so use natural logs: `np.log`, or the ln key on a calculator."""
     return np.log2(values)
 
 
 @mistake("the logs rounded to 1 decimal place", see=EXPONENTIAL)
 def coarse_logs(values: Column) -> Floats:
-    """Keep at least two: an error of 0.05 in a log is an error of 5% once it is turned back."""
+    """Give at least 2 decimal places. An error of 0.05 in a log becomes an error of 5% in y."""
     return np.log(values).round(1)
 
 
 @mistake(NOT_UNDONE, see=EXPONENTIAL)
 def intercept_for_start(log_line: Column) -> float:
-    """The line's intercept is ln a. One more step gives a itself."""
+    """The intercept of the line is ln a. Use `np.exp` to get a."""
     return log_line[0]
 
 
 @mistake("a natural log undone with a power of 10", see=EXPONENTIAL)
 def ten_to_the_intercept(log_line: Column) -> float:
-    """A natural log is undone by e to the power: `np.exp`."""
+    """To undo a natural log, use e to the power: `np.exp`."""
     return 10 ** log_line[0]
 
 
 @mistake(NOT_UNDONE, see=EXPONENTIAL)
 def slope_for_factor(log_line: Column) -> float:
-    """The slope is what is added to ln y each week. What does that multiply y by?"""
+    """Each week adds the slope to ln y. Use `np.exp` to find the number that multiplies y."""
     return log_line[1]
 
 
 @mistake("1 + slope in place of e to the slope", see=EXPONENTIAL)
 def one_plus_slope(log_line: Column) -> float:
-    """That shortcut is close only for slopes near zero."""
+    """1 + slope is close to the growth factor only if the slope is near zero. Use `np.exp`."""
     return 1 + log_line[1]
 
 
 @mistake(NOT_UNDONE, see=EXPONENTIAL)
 def forecast_in_logs(log_line: Column, a: float, factor: float, x: float) -> float:
-    """The straight line predicts ln y. Turn its prediction back into y."""
+    """The straight line predicts ln y. Convert this prediction back to y."""
     return log_line[0] + log_line[1] * x
 
 
 @mistake("the starting value left out", see=EXPONENTIAL)
 def forecast_from_one(log_line: Column, a: float, factor: float, x: float) -> float:
-    """That is how many times over it has grown. Multiply by what it grew from."""
+    """That is only the growth factor to a power. Multiply it by the starting value."""
     return factor**x
 
 
 @mistake("the reciprocal not undone", see=SATURATION)
 def intercept_for_ceiling(intercept: float) -> float:
-    """The line lives in the world of 1/y, so its intercept is 1/a."""
+    """The line predicts 1/y. So its intercept is 1/a."""
     return intercept
 
 
-@mistake("the slope taken for b", see=SATURATION)
+@mistake("the slope in place of b", see=SATURATION)
 def slope_for_half_way(slope: float, a: float) -> float:
-    """The line's slope is b/a, so a still has to be taken out of it."""
+    """The slope of the line is b/a. Multiply it by a to get b."""
     return slope
 
 
 @mistake("the slope divided by a", see=SATURATION)
 def slope_over_ceiling(slope: float, a: float) -> float:
-    """The line's slope is b/a, which has been divided by a already. Undo that."""
+    """The slope of the line is b/a. So multiply it by a. Do not divide."""
     return slope / a
 
 
 @mistake("half of the ceiling", see=SATURATION)
 def half_the_ceiling(slope: float, a: float) -> float:
-    """That is the y at the half-way point. The question asks for the x that gets you there."""
+    """That is a value of y. The question asks for the x that gives this y."""
     return a / 2
 
 
 @mistake(NOT_UNDONE, see=POWER)
 def rise_in_logs(exponent: float) -> float:
-    """That is what is added to ln y. What does it multiply y by?"""
+    """That is the amount added to ln y. Use `np.exp` to find the number that multiplies y."""
     return exponent * math.log(2)
 
 
-@mistake("the exponent treated as a multiplier", see=POWER)
+@mistake("2 × b in place of 2 to the power b", see=POWER)
 def twice_the_exponent(exponent: float) -> float:
-    """Put 2x in place of x in the power law, and see what comes out in front."""
+    """In a power law, doubling x multiplies y by 2 to the power b."""
     return 2 * exponent
 
 
-@mistake("base and exponent swapped", see=POWER)
+@mistake("b² in place of 2 to the power b", see=POWER)
 def exponent_squared(exponent: float) -> float:
-    """It is x that doubles, so the 2 is the number that gets raised to a power."""
+    """In a power law, doubling x multiplies y by 2 to the power b."""
     return exponent**2
 
 
-@mistake("the coefficient read as the gain from doubling", see=FEATURES)
+@mistake("the coefficient in place of the change", see=FEATURES)
 def whole_coefficient(coefficient: float) -> float:
-    """The coefficient is the gain when ln x rises by 1. Doubling x raises ln x by less."""
+    """The coefficient is the change when ln x rises by 1. Doubling x raises ln x by only ln 2."""
     return coefficient
 
 
 @mistake("the coefficient doubled", see=FEATURES)
 def twice_the_coefficient(coefficient: float) -> float:
-    """It is x that doubles, inside the log. How much does that add to ln x?"""
+    """x doubles, but ln x does not double. It rises by ln 2."""
     return 2 * coefficient
 
 
@@ -136,7 +136,7 @@ def common_log_doubling(coefficient: float) -> float:
 
 @mistake("the interaction left out", see=INTERACTIONS)
 def no_product(model: Column, u: float, v: float) -> float:
-    """The model has a fourth term, in which the two features are multiplied together."""
+    """The model has a fourth term: a coefficient times the product of the two features."""
     return model[0] + model[1] * u + model[2] * v
 
 
@@ -148,46 +148,66 @@ def sum_for_product(model: Column, u: float, v: float) -> float:
 
 @mistake("one coefficient read as the whole effect", see=INTERACTIONS)
 def main_effect(model: Column, v: float) -> float:
-    """That is the effect only where the other feature is 0. The product term changes too."""
+    """That is the effect only when the other feature is 0. The term with the product also
+    changes.
+    """
     return model[1]
 
 
 @mistake("the other feature left out of the effect", see=INTERACTIONS)
 def coefficients_added(model: Column, v: float) -> float:
-    """One more unit raises the product by the value of the other feature, not by 1."""
+    """Multiply the coefficient of the product by the value of the other feature."""
     return model[1] + model[3]
 
 
 @mistake("the feature's own term left out of the effect", see=INTERACTIONS)
 def product_effect(model: Column, v: float) -> float:
-    """The feature appears in two terms, and one more unit changes both."""
+    """The feature is in two terms of the model. One more unit changes both terms."""
     return model[3] * v
 
 
 @mistake(NOT_UNDONE, see=POWER)
 def returns_log_a(x: Floats, y: Floats) -> tuple[float, float]:
-    """The line's intercept is ln a, and the function must return a."""
+    """The intercept of the line is ln a. Use `np.exp` to get a."""
     slope, intercept = np.polyfit(np.log(x), np.log(y), 1)
     return intercept, slope
 
 
-@mistake("only y logged", see=POWER)
+@mistake("the log of x not taken", see=POWER)
 def fits_an_exponential(x: Floats, y: Floats) -> tuple[float, float]:
-    """That fits an exponential. A power law is straight when both x and y are logged."""
+    """That fits an exponential curve. For a power law, take the log of both x and y."""
     slope, intercept = np.polyfit(x, np.log(y), 1)
     return np.exp(intercept), slope
 
 
-@mistake("the exponent unlogged as well", see=POWER)
+@mistake("the slope converted too", see=POWER)
 def returns_exp_b(x: Floats, y: Floats) -> tuple[float, float]:
-    """The line's slope is b as it stands. Only the intercept needs turning back."""
+    """The slope of the line is already b. Use `np.exp` only on the intercept."""
     slope, intercept = np.polyfit(np.log(x), np.log(y), 1)
     return np.exp(intercept), np.exp(slope)
 
 
+@mistake("the slope given first", see="Common mistakes")
+def log_feature_slope_first(x: Floats, y: Floats) -> Floats:
+    """`np.polyfit` returns the slope first. Return the intercept first."""
+    return np.polyfit(np.log(x), y, 1)
+
+
+@mistake(BASE_TEN, see=FEATURES)
+def log_feature_base_ten(x: Floats, y: Floats) -> Floats:
+    """Use the natural log, `np.log`."""
+    return np.polyfit(np.log10(x), y, 1)[::-1]
+
+
+@mistake("the log of y in place of the log of x", see=FEATURES)
+def log_of_the_target(x: Floats, y: Floats) -> Floats:
+    """Transform only the feature. The target stays the same."""
+    return np.polyfit(x, np.log(y), 1)[::-1]
+
+
 @mistake("the squares left out", see=INTERACTIONS)
 def pairs_only(table: Floats) -> Floats:
-    """A column is also paired with itself, so j starts at i."""
+    """Also multiply each column by itself. So j starts at i."""
     p = table.shape[1]
     products = [table[:, i] * table[:, j] for i in range(p) for j in range(i + 1, p)]
     return np.column_stack([table, *products])
@@ -195,7 +215,7 @@ def pairs_only(table: Floats) -> Floats:
 
 @mistake("each product made twice", see=INTERACTIONS)
 def both_orders(table: Floats) -> Floats:
-    """Column i × column j is the same as j × i, and a repeated column breaks least squares."""
+    """Column i × column j is the same as column j × column i. Start j at i."""
     p = table.shape[1]
     products = [table[:, i] * table[:, j] for i in range(p) for j in range(p)]
     return np.column_stack([table, *products])
@@ -203,21 +223,21 @@ def both_orders(table: Floats) -> Floats:
 
 @mistake("the original columns left out", see=INTERACTIONS)
 def products_only(table: Floats) -> Floats:
-    """The products join the original columns; they do not replace them."""
+    """Put the original columns first, and then the products."""
     p = table.shape[1]
     return np.column_stack([table[:, i] * table[:, j] for i in range(p) for j in range(i, p)])
 
 
-@mistake("the largest y taken for the ceiling", see=DIRECT)
+@mistake("the largest y used as the ceiling", see=DIRECT)
 def ceiling_from_the_top(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
-    """The data may stop well short of the ceiling. Work out the best a afresh for each b."""
+    """The ceiling can be far above the data. Use the formula to find the best a for each b."""
     errors = [((y.max() * x / (b + x) - y) ** 2).sum() for b in candidates]
     return y.max(), candidates[np.argmin(errors)]
 
 
 @mistake("a taken from the last candidate", see=DIRECT)
 def last_ceiling(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
-    """Whenever you keep a b, keep the a that goes with it."""
+    """When you store the best b, also store its a."""
     errors = []
     for b in candidates:
         g = x / (b + x)
@@ -228,7 +248,7 @@ def last_ceiling(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float
 
 @mistake("the largest SSE chosen", see=DIRECT)
 def worst_candidate(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
-    """The best candidate is the one with the least error."""
+    """The best candidate has the lowest SSE."""
     fits = []
     for b in candidates:
         g = x / (b + x)
@@ -239,7 +259,7 @@ def worst_candidate(x: Floats, y: Floats, candidates: Floats) -> tuple[float, fl
 
 @mistake("the errors added before squaring", see=DIRECT)
 def square_of_summed_errors(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
-    """Square each error and then add, or misses on opposite sides cancel. Check your brackets."""
+    """Square each error first, and then add. Check your brackets."""
     fits = []
     for b in candidates:
         g = x / (b + x)
@@ -250,7 +270,7 @@ def square_of_summed_errors(x: Floats, y: Floats, candidates: Floats) -> tuple[f
 
 @mistake("absolute errors in place of squared ones", see=DIRECT)
 def least_absolute_errors(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
-    """Candidates are compared by their SSE, so square each error."""
+    """Compare the candidates by their SSE. So square each error."""
     fits = []
     for b in candidates:
         g = x / (b + x)
@@ -261,33 +281,33 @@ def least_absolute_errors(x: Floats, y: Floats, candidates: Floats) -> tuple[flo
 
 @mistake("the linearised fit", see=DIRECT)
 def linearised_for_direct(x: Floats, y: Floats) -> tuple[float, float]:
-    """That is the curve from the line of 1/y on 1/x, which does not have the least SSE in y."""
+    """That result comes from a line fitted to 1/y. It does not have the lowest SSE for y."""
     return right.linearised_saturation(x, y)
 
 
 @mistake("the power curve's error measured in logs", see=DIRECT)
 def rmse_in_logs(x: Floats, y: Floats) -> list[float]:
-    """Errors in ln y cannot be compared with errors in y. Turn the predictions back first."""
+    """You cannot compare errors in ln y with errors in y. Convert the predictions back first."""
     line, parabola, power = right.rival_heights(x, y, x)
     return [rmse(line, y), rmse(parabola, y), rmse(np.log(power), np.log(y))]
 
 
 @mistake("the MSE in place of the RMSE", see="Common mistakes")
 def root_left_out(x: Floats, y: Floats) -> list[float]:
-    """Take the square root, to get back to the target's own units."""
+    """Take the square root of each MSE."""
     return [mse(heights, y) for heights in right.rival_heights(x, y, x)]
 
 
 @mistake(NOT_UNDONE, see=POWER)
 def prediction_in_logs(x: Floats, y: Floats, at: float) -> list[float]:
-    """The log-log line predicts ln y. Turn its prediction back into y."""
+    """The fitted line predicts ln y. Convert this prediction back to y."""
     line, parabola, power = right.rival_predictions(x, y, at)
     return [line, parabola, math.log(power)]
 
 
 @mistake("ln a used as a", see=POWER)
 def prediction_from_log_a(x: Floats, y: Floats, at: float) -> list[float]:
-    """The log-log line's intercept is ln a. Turn it back before you multiply by it."""
+    """The intercept of the fitted line is ln a. Use `np.exp` to get a before you predict."""
     line, parabola, _ = right.rival_predictions(x, y, at)
     log_a, b = returns_log_a.calculate(x, y)
     return [line, parabola, log_a * at**b]
@@ -295,27 +315,27 @@ def prediction_from_log_a(x: Floats, y: Floats, at: float) -> list[float]:
 
 @mistake("the curve stopped where the data stops", see="Four families on one data set")
 def parabola_inside(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats]:
-    """Predict at every value of the grid, which runs on past the last car."""
+    """Predict at every value in the grid. It continues after the last car."""
     inside = np.compress(np.less(at, max(x)), at)
     return inside, right.polynomial_heights(x, y, 2, inside)
 
 
 @mistake("the curve stopped where the data stops", see="Four families on one data set")
 def power_inside(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats]:
-    """Predict at every value of the grid, which runs on past the last car."""
+    """Predict at every value in the grid. It continues after the last car."""
     inside = np.compress(np.less(at, max(x)), at)
     return inside, right.power_heights(x, y, inside)
 
 
 @mistake("a straight line in place of the parabola", see=POLYNOMIALS)
 def line_for_parabola(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats]:
-    """A parabola is the polynomial of degree 2."""
+    """A parabola is a polynomial of degree 2."""
     return at, right.polynomial_heights(x, y, 1, at)
 
 
 @mistake(NOT_UNDONE, see=POWER)
 def curve_in_logs(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats]:
-    """The curve shows ln y. Turn it back into y to share axes with the data."""
+    """Your curve shows ln y. Convert it back to y before you plot it."""
     return at, np.log(right.power_heights(x, y, at))
 
 
@@ -327,6 +347,7 @@ POWER_DOUBLING = (twice_the_exponent, exponent_squared, rise_in_logs)
 LOG_DOUBLING = (whole_coefficient, common_log_doubling, twice_the_coefficient)
 PREDICTION = (no_product, sum_for_product)
 EFFECT = (main_effect, coefficients_added, product_effect)
+LOG_FEATURE = (log_feature_slope_first, log_feature_base_ten, log_of_the_target)
 FIT_POWER = (returns_log_a, fits_an_exponential, returns_exp_b)
 PRODUCTS = (pairs_only, both_orders, products_only)
 FIT_SATURATION = (

@@ -6,10 +6,12 @@ from solutions_lib.maths.inputs import Column, Floats
 from solutions_lib.mistakes import mistake
 
 BY_HAND = "Three models by hand"
-GAP = "Two numbers, two diagnoses"
+GAP = "Training error and the gap"
 SPLIT = "Bias and variance"
 VALIDATION = "The validation curve"
 LEARNING = "The learning curve"
+FUNCTION = "Writing a function"
+POSITIONS = "positions in place of degrees"
 ROOT = "the RMSE in place of the MSE"
 
 Degrees = Sequence[int]
@@ -35,37 +37,49 @@ def summed(predictions: Sequence[Column], actual: Column) -> Floats:
 
 @mistake("errors not squared", see=BY_HAND)
 def unsquared(predictions: Sequence[Column], actual: Column) -> Floats:
-    """That is the MAE. Square each error before you average."""
+    """That is the MAE. Square each error before you take the mean."""
     return np.abs(np.subtract(predictions, actual)).mean(axis=1)
 
 
 @mistake("training − test in place of test − training", see=GAP)
 def gap_reversed(training: Column, test: Column) -> Floats:
-    """The gap is how much worse the model does on new rows, so start from the test error."""
+    """Start with the test error, and subtract the training error."""
     return np.subtract(training, test)
 
 
 @mistake("the gap between RMSEs", see=GAP)
 def gap_of_roots(training: Column, test: Column) -> Floats:
-    """Subtract the MSEs as they stand, without taking roots."""
+    """Subtract the MSEs. Do not take their square roots."""
     return np.sqrt(test) - np.sqrt(training)
 
 
-@mistake("the folds added but not averaged", see=VALIDATION)
-def folds_summed(folds: Sequence[Column]) -> Floats:
-    """Divide by the number of folds, so that the result can stand beside a training MSE."""
+@mistake("the folds added but not divided", see=VALIDATION)
+def folds_summed(folds: Sequence[Column], training: Column) -> Floats:
+    """Divide each total by the number of folds."""
     return np.sum(folds, axis=1)
 
 
 @mistake("the best fold in place of the mean", see=VALIDATION)
-def luckiest_fold(folds: Sequence[Column]) -> Floats:
-    """A degree's best fold is its luckiest. Every fold counts equally."""
+def luckiest_fold(folds: Sequence[Column], training: Column) -> Floats:
+    """Use the mean of all the folds. The best fold may only be lucky."""
     return np.min(folds, axis=1)
+
+
+@mistake("the training error included in the mean", see=VALIDATION)
+def training_included(folds: Sequence[Column], training: Column) -> Floats:
+    """The training column is not a fold. Take the mean of the folds only."""
+    return np.column_stack([training, folds]).mean(axis=1)
+
+
+@mistake("the lowest error in place of its degree", see=VALIDATION)
+def lowest_error(degrees: Degrees, validation: Column) -> float:
+    """You found the lowest mean. Now give the degree that has this mean."""
+    return min(validation)
 
 
 @mistake("the most flexible model", see=VALIDATION)
 def highest_degree(degrees: Degrees, validation: Column) -> int:
-    """The highest degree always wins on training error. Compare the validation errors."""
+    """The highest degree always has the lowest training error. Compare the validation errors."""
     return max(degrees)
 
 
@@ -75,151 +89,194 @@ def position(degrees: Degrees, validation: Column) -> int:
     return int(np.argmin(validation))
 
 
-@mistake("truth − forecast in place of forecast − truth", see=SPLIT)
+@mistake("true value − prediction in place of prediction − true value", see=SPLIT)
 def bias_reversed(forecasts: Column, truth: float) -> float:
-    """Bias is an average error, so it is positive when the forecasts run high."""
+    """Start with the mean prediction. The bias is positive if the predictions are too high."""
     return float(truth - np.mean(forecasts))
 
 
-@mistake("the bias squared too soon", see=SPLIT)
+@mistake("the bias squared too early", see=SPLIT)
 def bias_squared(forecasts: Column, truth: float) -> float:
-    """Give the bias with its sign. It is squared only when the parts are added up."""
+    """Give the bias with its sign. Square it only for the expected test MSE."""
     return float((np.mean(forecasts) - truth) ** 2)
 
 
 @mistake("n − 1 as the divisor", see=SPLIT)
-def sample_variance(forecasts: Column) -> float:
-    """Here the variance is a plain mean of squared deviations, so divide by how many there are."""
+def sample_variance(forecasts: Column, truth: float) -> float:
+    """Divide the sum of the squares by the number of predictions."""
     return float(np.var(forecasts, ddof=1))
 
 
 @mistake("the standard deviation in place of the variance", see=SPLIT)
-def deviation(forecasts: Column) -> float:
-    """Take no root: a variance is in squared units, like an MSE."""
+def deviation(forecasts: Column, truth: float) -> float:
+    """Do not take the square root. A variance is in squared units, like an MSE."""
     return float(np.std(forecasts))
+
+
+@mistake("variance measured from the true value", see=SPLIT)
+def spread_about_truth(forecasts: Column, truth: float) -> float:
+    """Subtract the mean prediction. If you subtract the true value, you count the bias twice."""
+    return float(np.mean(np.subtract(forecasts, truth) ** 2))
 
 
 @mistake("the bias not squared", see=SPLIT)
 def added_unsquared(bias: float, variance: float, noise: float) -> float:
-    """The other two parts are in squared units, and a low forecast costs as much as a high one."""
+    """Square the bias before you add it. The other two parts are already in squared units."""
     return bias + variance + noise
 
 
 @mistake("the noise left out", see=SPLIT)
 def without_noise(bias: float, variance: float, noise: float) -> float:
-    """A new measurement scatters about the truth, so even a perfect model pays for noise."""
+    """Add the noise variance too. A new row has noise, so even a perfect model makes errors."""
     return bias**2 + variance
 
 
-@mistake("errors cancelled across points", see=SPLIT)
+@mistake("the biases averaged before squaring", see=SPLIT)
 def bias_pooled(predictions: Floats, truth: Floats) -> tuple[float, float]:
-    """Square each point's bias before averaging, or too high here will hide too low there."""
+    """Square the bias at each point first, so that positive and negative biases do not cancel."""
     return (predictions.mean() - truth.mean()) ** 2, predictions.var(axis=0).mean()
 
 
 @mistake("variance along the wrong axis", see=SPLIT)
 def variance_along_fits(predictions: Floats, truth: Floats) -> tuple[float, float]:
-    """Variance is how the fits disagree at one point, so it is taken down each column."""
+    """The variance compares the models at one point. So calculate it for each column,
+    with `axis=0`.
+    """
     return ((predictions.mean(axis=0) - truth) ** 2).mean(), predictions.var(axis=1).mean()
 
 
-@mistake("variance measured from the truth", see=SPLIT)
+@mistake("variance measured from the true value", see=SPLIT)
 def variance_about_truth(predictions: Floats, truth: Floats) -> tuple[float, float]:
-    """Measure the spread about the mean prediction. From the truth, it counts the bias again."""
+    """Subtract the mean prediction. If you subtract the true value, you count the bias twice."""
     return ((predictions.mean(axis=0) - truth) ** 2).mean(), ((predictions - truth) ** 2).mean()
 
 
 @mistake("one variance for the whole table", see=SPLIT)
 def variance_of_table(predictions: Floats, truth: Floats) -> tuple[float, float]:
-    """That also counts how the curve varies from point to point. Take each column on its own."""
+    """Find the variance of each column separately. Then take the mean of these variances."""
     return ((predictions.mean(axis=0) - truth) ** 2).mean(), predictions.var()
 
 
 @mistake("n − 1 as the divisor", see=SPLIT)
 def sample_variances(predictions: Floats, truth: Floats) -> tuple[float, float]:
-    """Divide each point's squared deviations by the number of models."""
+    """At each point, divide the sum of the squares by the number of models."""
     return ((predictions.mean(axis=0) - truth) ** 2).mean(), predictions.var(axis=0, ddof=1).mean()
 
 
 @mistake("scored on rows that it was fitted to", see=VALIDATION)
 def curve_without_holding_out(x: Floats, y: Floats, degrees: Degrees, k: int) -> list[float]:
-    """Fit afresh for each fold, with that fold's rows left out."""
+    """Fit a new polynomial for each fold, without the rows of that fold."""
     return [_score(x, y, x, y, degree) for degree in degrees]
 
 
 @mistake("only the last fold counted", see=VALIDATION)
 def curve_of_last_fold(x: Floats, y: Floats, degrees: Degrees, k: int) -> list[float]:
-    """Keep every fold's MSE, and average them once the inner loop has finished."""
+    """Keep the MSE of every fold in a list. Take the mean after the inner loop ends."""
     return [_fold_scores(x, y, degree, k)[-1] for degree in degrees]
 
 
 @mistake("one list of MSEs shared by all the degrees", see=VALIDATION)
 def curve_with_one_list(x: Floats, y: Floats, degrees: Degrees, k: int) -> list[float]:
-    """Start an empty list inside the loop over degrees, or earlier degrees get averaged in."""
+    """Start a new, empty list for each degree. With one list, the mean includes earlier degrees."""
     scores = [_fold_scores(x, y, degree, k) for degree in degrees]
     return [float(np.mean(scores[: i + 1])) for i in range(len(scores))]
 
 
 @mistake("a total carried from one degree to the next", see=VALIDATION)
 def curve_with_one_total(x: Floats, y: Floats, degrees: Degrees, k: int) -> Floats:
-    """Set the total back to 0 inside the loop over degrees."""
+    """Set the total to 0 again for each degree."""
     return np.cumsum([np.mean(_fold_scores(x, y, degree, k)) for degree in degrees])
 
 
 @mistake(ROOT, see=VALIDATION)
 def curve_of_roots(x: Floats, y: Floats, degrees: Degrees, k: int) -> list[float]:
-    """Average the folds' MSEs, with no square root."""
+    """Take the mean of the folds' MSEs. Do not take a square root."""
     return [np.sqrt(_fold_scores(x, y, degree, k)).mean() for degree in degrees]
+
+
+@mistake(POSITIONS, see=FUNCTION)
+def curve_of_positions(x: Floats, y: Floats, degrees: Degrees, k: int) -> list[float]:
+    """`range(len(degrees))` gives 0, 1, 2 and so on. Write `for degree in degrees`."""
+    return [float(np.mean(_fold_scores(x, y, degree, k))) for degree in range(len(degrees))]
+
+
+@mistake("degree 1 used every time", see=FUNCTION)
+def always_a_line(
+    x: Floats, y: Floats, x_new: Floats, y_new: Floats, degree: int, sizes: Sequence[int]
+) -> Curves:
+    """Only the example has degree 1. Give the argument `degree` to `np.polyfit`."""
+    training = [_score(x[:n], y[:n], x[:n], y[:n], 1) for n in sizes]
+    return training, [_score(x[:n], y[:n], x_new, y_new, 1) for n in sizes]
 
 
 @mistake("training error over rows that were not used", see=LEARNING)
 def trained_on_some_scored_on_all(
     x: Floats, y: Floats, x_new: Floats, y_new: Floats, degree: int, sizes: Sequence[int]
 ) -> Curves:
-    """Training error is measured on just the rows that this fit saw."""
+    """Measure the training error on the first `size` rows only."""
     training = [_score(x[:n], y[:n], x, y, degree) for n in sizes]
     return training, [_score(x[:n], y[:n], x_new, y_new, degree) for n in sizes]
 
 
-@mistake("refitted to the validation rows", see=LEARNING)
+@mistake("fitted again to the validation rows", see=LEARNING)
 def refitted(
     x: Floats, y: Floats, x_new: Floats, y_new: Floats, degree: int, sizes: Sequence[int]
 ) -> Curves:
-    """Fit once for each size, to training rows, and score that same polynomial twice."""
+    """For each size, fit once, to the training rows. Use that polynomial for both MSEs."""
     training = [_score(x[:n], y[:n], x[:n], y[:n], degree) for n in sizes]
     return training, [_score(x_new, y_new, x_new, y_new, degree) for _ in sizes]
 
 
 @mistake("training error in place of validation error", see=GAP)
 def own_rows(x: Floats, y: Floats, x_new: Floats, y_new: Floats, degrees: Degrees) -> list[float]:
-    """Score each polynomial on the rows that were held back."""
+    """Measure each error on the rows that were not used for fitting."""
     return [_score(x, y, x, y, degree) for degree in degrees]
 
 
 @mistake(ROOT, see=BY_HAND)
 def roots(x: Floats, y: Floats, x_new: Floats, y_new: Floats, degrees: Degrees) -> list[float]:
-    """Give the mean squared error, with no square root."""
+    """Give the mean squared error. Do not take its square root."""
     return [_score(x, y, x_new, y_new, degree) ** 0.5 for degree in degrees]
+
+
+@mistake("one training row too few", see=LEARNING)
+def one_row_short(
+    x: Floats, y: Floats, x_new: Floats, y_new: Floats, degrees: Degrees
+) -> list[float]:
+    """`x[:n]` already gives the first n rows, at positions 0 to n − 1. Do not subtract 1."""
+    return [_score(x[:-1], y[:-1], x_new, y_new, degree) for degree in degrees]
+
+
+@mistake(POSITIONS, see=FUNCTION)
+def predictions_by_position(x: Floats, y: Floats, degrees: Degrees, new_x: float) -> list[float]:
+    """`range(len(degrees))` gives 0, 1, 2 and so on. Write `for degree in degrees`."""
+    return [float(np.polyval(np.polyfit(x, y, degree), new_x)) for degree in range(len(degrees))]
+
+
+@mistake("`return` inside the loop", see=FUNCTION)
+def first_degree_only(x: Floats, y: Floats, degrees: Degrees, new_x: float) -> list[float]:
+    """`return` ends the function, so only the first degree is used. Put it after the loop."""
+    return [float(np.polyval(np.polyfit(x, y, degrees[0]), new_x))]
 
 
 @mistake("the axes swapped", see=VALIDATION)
 def swapped_axes(degrees: Degrees, errors: Column) -> tuple[Column, Degrees]:
-    """The degree goes along the bottom, and the error up the side."""
+    """Put the degree on the horizontal axis, and the error on the vertical axis."""
     return errors, degrees
 
 
-@mistake("positions in place of degrees", see=VALIDATION)
+@mistake(POSITIONS, see=VALIDATION)
 def plotted_from_zero(degrees: Degrees, errors: Column) -> tuple[Degrees, Column]:
-    """Given one list, `plt.plot` counts from 0 along the bottom. Give it the degrees first."""
+    """Give `plt.plot` the degrees first. With only one list, it counts from 0."""
     return list(range(len(errors))), errors
 
 
 MSES = (summed, unsquared)
 GAPS = (gap_reversed, gap_of_roots)
-MEANS = (folds_summed, luckiest_fold)
-CHOICE = (highest_degree, position)
+MEANS = (folds_summed, luckiest_fold, training_included)
+CHOICE = (highest_degree, position, lowest_error)
 BIAS = (bias_reversed, bias_squared)
-VARIANCE = (sample_variance, deviation)
+VARIANCE = (sample_variance, deviation, spread_about_truth)
 EXPECTED = (added_unsquared, without_noise)
 SPLIT_ERROR = (
     bias_pooled,
@@ -234,7 +291,9 @@ CV_CURVE = (
     curve_with_one_list,
     curve_with_one_total,
     curve_of_roots,
+    curve_of_positions,
 )
-GROWTH = (trained_on_some_scored_on_all, refitted)
+GROWTH = (trained_on_some_scored_on_all, refitted, always_a_line)
+BY_DEGREE = (predictions_by_position, first_degree_only)
 HELD_BACK = (own_rows, roots)
 PLOT = (swapped_axes, plotted_from_zero)

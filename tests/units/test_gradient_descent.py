@@ -20,24 +20,23 @@ from lessonkit.trails import Bowl
 from solutions_lib import gradient_descent as ref
 from solutions_lib.least_squares_by_hand import sse_gradient
 from solutions_lib.maths.least_squares import fit_line
-from solutions_lib.maths.on_paper import predict
 from solutions_lib.mistakes.gradient_descent import STOP, stepped_in_turn
-from tests.support import master_of
+from tests.support import answered, master_of, verdict_on
 
 FOUR = EXERCISE.x, EXERCISE.y
 FIRST = ref.one_step(*FOUR, [0, 0], 0.05)
 FIRST_ERRORS = ref.line_errors(*FOUR, FIRST)
 # The step sizes and the run of costs that the prose makes up.
-CHOSEN = [0.05, 0.1, 0.115, 0.125, 0.5, 4.6, 4.5]
+CHOSEN = [0.05, 0.1, 0.115, 0.125, 0.5, 4.6, 4.5, 0.01]
 QUOTED = [
     CHOSEN,
+    0.01 * np.polyval(np.polyder([1, 0, -3, 1, 4]), 2),
     ref.gradient(ref.line_errors(*FOUR, [0, 0]), EXERCISE.x),
     stepped_in_turn.calculate(*FOUR, [0, 0], 0.05),
     FIRST_ERRORS,
     [sum(FIRST_ERRORS), np.dot(FIRST_ERRORS, EXERCISE.x)],
     ref.gradient(FIRST_ERRORS, EXERCISE.x),
     ref.one_step(*FOUR, FIRST, 0.05),
-    predict(*fit_line(*FOUR), 2.5),
     ref.bowl_path(1, 3, 7, 0.1, 1),
     [ref.step_limit(EXERCISE.x), ref.step_limit(EXERCISE.x) / 4],
     fit_line(ENGINES.cc, ENGINES.bhp),
@@ -204,12 +203,50 @@ def test_the_drawn_path_is_gradient_descent(step_size, steps, start):
 
 @pytest.mark.parametrize(
     ("units", "too_few", "enough"),
-    [("cc", 1_000_000, 100_000_000), ("litres", 10, 300), ("standardised", 0, 1)],
+    [("cc", "1,000,000", "100,000,000"), ("litres", "10", "300"), ("standardised", "0", "1")],
 )
 def test_the_units_decide_how_many_steps_are_needed(units, too_few, enough):
     def bhp_from_the_best_line(steps):
         (plot,) = describe(change_the_units.draw(units=units, steps=steps)[0])
         return np.abs(np.subtract(*plot["lines"])).max()
 
+    assert {too_few, enough} <= set(change_the_units.controls["steps"].widget().options)
     assert bhp_from_the_best_line(too_few) > 50
     assert bhp_from_the_best_line(enough) < 2
+
+
+def test_descent_on_a_constant_follows_the_prompt_and_ends_at_the_mean():
+    results = [ref.descend_constant([2, 4, 9], 1, 0.25, steps) for steps in (0, 1, 2, 100)]
+    assert results == pytest.approx([1, 3, 4, 5])
+
+
+def test_the_first_line_needs_no_rounding_as_its_prompt_says():
+    for my in map(my_numbers, range(200)):
+        gradient = ref.gradient(ref.line_errors(my.km, my.minutes, my.start), my.km)
+        assert all((100 * each).denominator == 1 for each in ref.move(my.start, gradient, 0.02))
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "source", "mistake"),
+    [
+        (
+            "bowl_hops_answer",
+            "two_hops",
+            "{right}\ntwo_hops = [my.first_w, two_hops[0]]",
+            "the start counted as a step",
+        ),
+        (
+            "bowl_plot_answer",
+            "bowl_plot",
+            "for rate in (0.02, 0.1):\n"
+            "    away = (my.first_w - my.bottom) * (1 - 2 * rate * my.steepness) ** np.arange(11)\n"
+            "    plt.plot(my.steepness * away**2)\n"
+            "bowl_plot = last_figure()",
+            "the loss in place of w",
+        ),
+    ],
+)
+def test_a_slip_is_named(key, name, source, mistake, grader_for):
+    unit = "08_gradient_descent"
+    sources = {key: source.format(right=answered(unit)[key])}
+    assert verdict_on(unit, name, sources, grader_for).mistake == mistake

@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import root_mean_squared_error
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from lessonkit.data import load
@@ -17,7 +17,10 @@ from solutions_lib import multiple_regression as ref
 from solutions_lib.maths.error_measures import rmse
 from solutions_lib.maths.scaling import centre_and_spread, standardise
 from solutions_lib.variation_and_inference import fit_scores, pearson_r
+from tests.scheme.support import mark_function
+from tests.support import answered, master_of, verdict_on, verdicts_of
 
+UNIT = "10_multiple_regression"
 CARS, HOUSES = load("cars"), load("houses")
 DRIVES = ref.fit_linear([[0, 0], [1, 0], [1, 1], [2, 1]], [40, 38, 32, 28])
 QUOTED = [
@@ -94,6 +97,8 @@ def test_the_reference_agrees_with_scikit_learn_and_statsmodels(X, y):
     assert standardise(X[~test], X[test]) == pytest.approx(
         StandardScaler().fit(X[~test]).transform(X[test])
     )
+    in_range = MinMaxScaler().fit(X[~test]).transform(X[test])
+    assert ref.min_max_scale(X[~test], X[test]) == pytest.approx(in_range)
     scaled = LinearRegression().fit(StandardScaler().fit_transform(X), y)
     assert ref.standardised_coefficients(coefficients, X) == pytest.approx(scaled.coef_)
     predicted = LinearRegression().fit(X[~test], y[~test]).predict(X[test])
@@ -116,6 +121,9 @@ def test_the_lessons_test_drives_are_worked_correctly():
     gram, moments = ref.gram(*features), ref.moments([40, 38, 32, 28], *features)
     assert (gram, moments) == ([[4, 4, 2], [4, 6, 3], [2, 3, 2]], [138, 126, 60])
     assert ref.solve_normal_equations(gram, moments) == [40.5, -3, -6]
+    steps = ref.show_equations(np.array(gram, float), np.array(moments, float))
+    assert "8 b1 + 4 b2 = (−48)" in steps and "4 b1 + 4 b2 = (−36)" in steps
+    assert "16 b2 = (−96)" in steps
 
 
 def test_the_written_question_quotes_the_houses_correctly():
@@ -203,3 +211,44 @@ def test_units_change_only_the_raw_coefficient(unit):
     coefficients = ref.fit_linear(X, CARS.mpg)
     assert raw["bars"] == pytest.approx(coefficients[1:] * [explorers.POUNDS_IN[unit], 1])
     assert standard["bars"] == pytest.approx(ref.standardised_coefficients(coefficients, X))
+
+
+def test_missing_brackets_are_named():
+    source = "standardise = lambda train, rows: rows - train.mean(axis=0) / train.std(axis=0)"
+    assert mark_function("10", "standardise", source).mistake == "brackets left out"
+
+
+def test_factors_rounded_like_the_example_lose_only_a_quarter_point():
+    source = "inflation_factors = lambda X: np.diag(np.linalg.inv(np.corrcoef(X.T))).round(2)"
+    verdict = mark_function("10", "inflation_factors", source)
+    assert verdict.score == 2.75 and "rounded to 2 decimal places" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("train", "test"),
+    [
+        ("1 - is_test", "is_test"),
+        ("~is_test.astype(int)", "is_test.astype(int)"),
+        ("~(np.arange(88) % 4)", "np.arange(88) % 4"),
+    ],
+)
+def test_numbers_used_as_a_mask_are_named(train, test, grader_for):
+    source = (
+        f"fit = LinearRegression().fit(house_features[{train}], houses.price[{train}])\n"
+        f"errors = fit.predict(house_features[{test}]) - houses.price[{test}]\n"
+        "house_test_rmse = np.sqrt(np.mean(errors**2))"
+    )
+    verdict = verdict_on(UNIT, "house_test_rmse", {"bedroom_worth_answer": source}, grader_for)
+    assert verdict.mistake == "numbers used as a mask"
+
+
+def test_a_wrong_model_is_not_charged_again_in_the_chart(grader_for):
+    sources = answered(UNIT)
+    sources["bedroom_worth_answer"] += (
+        "\nfit = LinearRegression().fit(house_features[~is_test], houses.price[~is_test])"
+        "\nhouse_model = [fit.intercept_, *fit.coef_]"
+    )
+    sources["house_ranking_answer"] = master_of(UNIT).solutions()["house_ranking_answer"]
+    verdicts = verdicts_of(UNIT, grader_for(UNIT).try_out(master_of(UNIT), sources)).values()
+    assert [each.name for each in verdicts if each.score < each.points] == ["house_model"]
+    assert [each.name for each in verdicts if each.outcome == "follows"] == ["ranking_plot"]

@@ -20,12 +20,13 @@ from solutions_lib import nonlinear_models as ref
 from solutions_lib.cases import nonlinear_models as cases
 from solutions_lib.maths.least_squares import fit_line
 from solutions_lib.mistakes import nonlinear_models as slips
+from tests.support import answered, verdict_on
 
 MOULD_LOGS = np.log([3, 7, 12]).round(2)
 MOULD_LINE = fit_line([0, 1, 2], MOULD_LOGS)
 FLIPPED = 1 / np.array([[2, 4], [5, 8]])
 QUOTED = [
-    [30.07, 30.07**1.5, ref.power_doubling(1.5), math.log(2)],
+    [30.07, 30.07**1.5, ref.power_doubling(1.5), math.log(2), math.e],
     [MOULD_LOGS, MOULD_LOGS.mean(), MOULD_LINE],
     [ref.start(MOULD_LINE), ref.growth_factor(MOULD_LINE)],
     [FLIPPED, np.diff(FLIPPED), fit_line(*FLIPPED)],
@@ -210,3 +211,17 @@ def test_water_tilts_the_line_by_the_product(water, product):
     line = [[u, ref.interaction_prediction(model, u, water)] for u in (0, 10)]
     assert describe(figure)[0]["lines"][1] == line
     assert f"by {float(ref.interaction_slope(model, water)):.1f}" in caption
+
+
+def test_a_log_feature_agrees_with_scipy():
+    y = np.random.default_rng(0).normal(size=len(X))
+    oracle, _ = curve_fit(lambda x, b0, b1: b0 + b1 * np.log(x), X, y)
+    assert ref.fit_log_feature(X, y) == pytest.approx(oracle, abs=1e-6)
+    assert ref.fit_log_feature([1, 2, 4], [5, 8, 11]) == pytest.approx((5, 4.3281), abs=5e-5)
+
+
+def test_a_product_in_place_of_the_power_is_named(grader_for):
+    unit, key = "11_nonlinear_models", "duckweed_forecast_answer"
+    source = f"{answered(unit)[key]}\nweek_six_area = start_area * weekly_factor * 6"
+    verdict = verdict_on(unit, "week_six_area", {key: source}, grader_for)
+    assert "`*` in place of `**`" in verdict.reason

@@ -14,7 +14,11 @@ from lessonkit.explorers.overfitting import fit_and_test, many_surveys, surveys,
 from lessonkit.personal.overfitting import my_numbers
 from solutions_lib import overfitting as ref
 from solutions_lib.maths.validation import polynomial_model
+from tests.scheme.support import mark_function, notebook, part_of
+from tests.scheme.test_functions import self_check
+from tests.support import answered, master_of, verdict_on
 
+UNIT = "07_overfitting"
 QUOTED = []
 SCORING = "neg_mean_squared_error"
 
@@ -117,6 +121,8 @@ def test_the_lessons_hand_examples():
 
 
 def test_the_examples_in_the_prompts():
+    small = np.array([[1, 2, 3], [1, 7, 7]])
+    assert ref.predict_by_degree(*small, [1, 2], 4) == pytest.approx([11, 1])
     assert ref.split_error([[1, 2], [4, 2], [7, 2]], [3, 5]) == (5, 3)
     assert ref.cv_curve(EXERCISE.x, EXERCISE.y, [0, 1], 2) == [43.875, 3.5]
     curves = ref.growth_curves(EXERCISE.x, EXERCISE.y, [5], [12], 1, [2, 4])
@@ -172,3 +178,65 @@ def test_flexible_fits_are_right_on_average_and_stiff_ones_agree():
     stiff, flexible = map(drawn, many_surveys.controls["degree"].extremes)
     assert stiff[0] > 4 and stiff[1] < 0.2
     assert flexible[0] < 0.1 and flexible[1] > 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "name", "source", "mistake"),
+    [
+        (
+            "pick_degree",
+            "validation_means",
+            "[np.mean([t, *f]) for t, f in zip(my.training_curve, my.folds)]",
+            "training error included",
+        ),
+        ("pick_degree", "chosen_degree", "np.argmin(validation_means)", "a position"),
+        ("pick_degree", "chosen_degree", "min(validation_means)", "the lowest error"),
+        (
+            "five_growers",
+            "forecast_variance",
+            "np.mean((np.array(my.forecasts) - my.truth) ** 2)",
+            "from the true value",
+        ),
+        (
+            "more_cars",
+            "few_cars",
+            "[growth_curves(power, mpg, new_power, new_mpg, d, [29])[1][0] for d in (1, 2, 6)]",
+            "one training row too few",
+        ),
+    ],
+)
+def test_a_slip_is_named(cell, name, source, mistake, grader_for):
+    key = f"{cell}_answer"
+    sources = {key: f"{answered(UNIT)[key]}\n{name} = {source}"}
+    assert mistake in verdict_on(UNIT, name, sources, grader_for).mistake
+
+
+@pytest.mark.parametrize(
+    ("draw", "legend", "y_label", "marks"),
+    [
+        ("bar", ("train", "CV"), "mean squared error", 2),
+        ("plot", ("validation", "training"), "MSE", 1.75),
+        ("plot", ("training", "validation"), "accuracy", 1.5),
+    ],
+)
+def test_the_validation_curve_is_marked_on_what_it_says(draw, legend, y_label, marks, grader_for):
+    source = (
+        f"plt.{draw}(my.degrees, my.training_curve, label={legend[0]!r})\n"
+        f"plt.{draw}(my.degrees, validation_means, label={legend[1]!r})\n"
+        f"plt.xlabel('degree'); plt.ylabel({y_label!r}); plt.legend()\n"
+        "trial_plot = last_figure()"
+    )
+    sources = answered(UNIT) | {"trial_plot_answer": source}
+    assert grader_for(UNIT).try_out(master_of(UNIT), sources).marks["trial_plot"].score == marks
+
+
+def test_the_self_check_and_the_marker_both_name_a_fixed_degree():
+    source = (
+        "def growth_curves(x, y, x_new, y_new, degree, sizes):\n"
+        "    fits = {n: np.poly1d(np.polyfit(x[:n], y[:n], 1)) for n in sizes}\n"
+        "    training = [np.mean((f(x[:n]) - y[:n]) ** 2) for n, f in fits.items()]\n"
+        "    return training, [np.mean((f(x_new) - y_new) ** 2) for f in fits.values()]"
+    )
+    said = self_check(part_of("07", "growth_curves"), notebook(source)["growth_curves"])
+    assert "degree 1 used every time" in said
+    assert mark_function("07", "growth_curves", source).mistake == "degree 1 used every time"

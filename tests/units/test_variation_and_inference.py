@@ -6,6 +6,7 @@ import statsmodels.api as sm
 from scipy import stats
 from sklearn.metrics import r2_score
 
+from grader.run.session import Session
 from grader.scheme.sheet import Sheet
 from lessonkit.compare import rounded
 from lessonkit.data import load
@@ -17,9 +18,10 @@ from lessonkit.probe import Probe
 from solutions_lib import variation_and_inference as ref
 from solutions_lib.maths.error_measures import rmse
 from solutions_lib.maths.least_squares import exact_polynomial, fit_line
-from tests.support import master_of
+from tests.support import COURSE, answered, lesson_of, master_of, verdict_on
 from tests.units.printout import printout
 
+UNIT = "09_variation_and_inference"
 TEN = printout(HOUSES10.matrix("sqft"), HOUSES10.price)
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
 FOUR_PREDICTED, FOUR_RESIDUALS = ref.residual_plot(*FOUR)
@@ -157,6 +159,8 @@ def test_the_graded_functions_agree_with_the_libraries(seed):
     assert ref.fit_scores(y, x, 1)[0] == pytest.approx(r2_score(y, x))
     assert ref.slope_test(x, y, *oracle.params) == pytest.approx((oracle.bse[1], oracle.tvalues[1]))
     assert ref.residual_plot(x, y)[1] == pytest.approx(oracle.resid)
+    extremes = oracle.resid.min(), oracle.resid.max()
+    assert ref.extreme_residuals(x, y, *oracle.params) == pytest.approx(extremes)
 
 
 def test_each_student_is_given_the_true_line_and_the_steps_agree_with_statsmodels():
@@ -280,10 +284,27 @@ def worked_on_a_calculator(my, kept, f_from_t):
 @pytest.mark.parametrize("f_from_t", [False, True])
 @pytest.mark.parametrize("kept", [2, 3, 4])
 def test_working_rounded_on_a_calculator_earns_full_marks(kept, f_from_t):
-    questions, lost = master_of("09_variation_and_inference").questions, []
+    questions, lost = master_of(UNIT).questions, []
     for student_id in (f"s{number}" for number in range(150)):
         typed = worked_on_a_calculator(my_numbers(student_id), kept, f_from_t)
         sheet = Sheet(Probe(typed | {"student_id": student_id}))
         for question in (each for each in questions if each.parts[0].name in typed):
             lost += [(student_id, v.reason) for v in question.judge(sheet) if v.score < v.points]
     assert lost == []
+
+
+def test_the_intercept_counted_as_a_feature_is_named(grader_for):
+    key = "flat_fit_answer"
+    source = f"{answered(UNIT)[key]}\nadjusted_r_squared = 1 - (1 - r_squared) * 4 / (5 - 2 - 1)"
+    verdict = verdict_on(UNIT, "adjusted_r_squared", {key: source}, grader_for)
+    assert verdict.mistake == "the intercept counted as a feature"
+
+
+def test_part_2_of_the_lesson_runs_without_part_1(fork_server):
+    cells = lesson_of(UNIT).cells
+    (start,) = [i for i, cell in enumerate(cells) if cell.source.startswith("# Part 2")]
+    code = [cell.source for cell in cells[start:] if cell.cell_type == "code"]
+    with Session(fork_server, COURSE.limits, {}) as session:
+        runs = [session.run(source) for source in code if "lessonkit.explorers" not in source]
+    assert len(runs) >= 3
+    assert [(run.error, run.stopped) for run in runs if run.error or run.stopped] == []
