@@ -36,7 +36,7 @@ def write_site(course: Course) -> Iterator[str]:
     texts = _course_pages(course, unit_pages)
     _refuse_leaks(
         course,
-        {f"course/{name}": text for name, text in texts.items()}
+        {f"The page {name}": text for name, text in texts.items()}
         | {f"The lesson of {page.name}": page.body for page in unit_pages},
     )
     texts["index.md"] = pages.home(course.title, unit_pages, list(texts))
@@ -64,15 +64,16 @@ def write_site(course: Course) -> Iterator[str]:
 
 def _course_pages(course: Course, units: list[UnitPage]) -> dict[str, str]:
     texts = {}
-    if text := _read(course, "syllabus.md"):
+    if text := _read(course.root / "course/syllabus.md"):
         texts["syllabus.md"] = pages.syllabus(text, units, course.all_units())
-    if text := _read(course, "glossary.md"):
+    if text := _read(course.root / "course/glossary.md"):
         texts["glossary.md"] = pages.glossary(text, units)
+    if text := _read(course.root / "lessonkit/data/CREDITS.md"):
+        texts["credits.md"] = text
     return texts
 
 
-def _read(course: Course, name: str) -> str:
-    path = course.root / "course" / name
+def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
 
 

@@ -32,7 +32,8 @@ def home(title: str, units: list[UnitPage], others: list[str]) -> str:
 
 def syllabus(text: str, units: list[UnitPage], all_units: list[str]) -> str:
     """The units' sections go, in the course's order, where the first of them was."""
-    kept, own, place = [], {}, None
+    kept: list[str] = []
+    own, place = {}, None
     for section in SECTION_START.split(text + "\n"):
         heading = UNIT_HEADING.match(section)
         name = heading[1] if heading else ""
