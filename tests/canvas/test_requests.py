@@ -7,12 +7,10 @@ import pytest
 import requests
 
 from grader.canvas.transport import Refusal, Transport
-from grader.run.fork_server import ForkServer
 from tests.canvas.stand_in import BROKEN, THROTTLED, TOKEN
-from tests.canvas.test_term import mark, marked_class, run
-from tests.courses import configure
+from tests.canvas.test_term import marked_class, run
+from tests.courses import configure, program
 from tests.marks.small_unit import answered, standing
-from tests.support import COURSE
 
 
 def test_the_token_is_in_no_log_and_no_error(root, canvas, caplog):
@@ -24,18 +22,16 @@ def test_the_token_is_in_no_log_and_no_error(root, canvas, caplog):
     assert TOKEN not in said + run(root, "collect", fails=True)
 
 
-def test_students_code_cannot_see_the_token(root, canvas, monkeypatch):
+def test_students_code_cannot_see_the_token(root, canvas):
     assert os.environ["CANVAS_TOKEN"] == TOKEN
-    # This fork server starts after the token was set.
-    monkeypatch.setattr(
-        "grader.operations.grade.ForkServer", lambda *_: ForkServer(COURSE, "if available")
-    )
     canvas.enrol("ada")
     canvas.submit(
         "ada", answered(root, a="import os\na = 5 if 'CANVAS_TOKEN' in os.environ else 1")
     )
-    mark(root, "ada")
-    assert standing(root).final == 4
+    run(root, "collect")
+    # The shared fork server started before the token was set, so this starts its own.
+    program(root, "workbook", "grade")
+    assert standing(root).scores["lab", "a"] == 2
 
 
 @pytest.mark.parametrize("header", ["Link", "Location"])
