@@ -39,8 +39,17 @@ def draw_tree(
     _draw(axes, tree, describe, route)
 
 
+def tree_as_text(tree: Mapping[str, Any], names: Sequence[str], indent: str = "") -> str:
+    """A tree of dictionaries as indented lines, for readers who cannot see a figure."""
+    if "predict" in tree:
+        return str(tree["predict"])
+    left, right = (tree_as_text(tree[side], names, indent + "   ") for side in ("left", "right"))
+    question = f"{names[tree['feature']]} ≤ {brief(tree['threshold'])}?"
+    return f"{question}\n{indent}   yes: {left}\n{indent}   no: {right}"
+
+
 def draw_fitted(axes: Axes, model: Any, names: Sequence[str]) -> None:
-    """Draw a scikit-learn tree, with words on as many levels as there is room for."""
+    """Draw a scikit-learn tree. Every leaf has words, and so do the questions that have room."""
     nodes, is_classifier = model.tree_, hasattr(model, "classes_")
 
     def describe(node: int) -> tuple[str, str, Sequence[int]]:
@@ -78,7 +87,7 @@ def draw_regions(axes: Axes, model: Any, X: np.ndarray, y: np.ndarray) -> None:
 
 def _draw(axes: Axes, root: Any, describe: Describe, route: str = "", levels: int = 99) -> None:
     slots = count()
-    branches, marks, colours = [], [], []
+    branches, marks, deep_leaves = [], [], []
 
     def place(node: Any, path: str) -> float:
         """Draw below a node, and return its x: a new slot, or midway between its children."""
@@ -95,9 +104,10 @@ def _draw(axes: Axes, root: Any, describe: Describe, route: str = "", levels: in
         if len(path) < levels:
             box = {"boxstyle": "round", "facecolor": colour, "edgecolor": GREY}
             axes.text(x, y, text, ha="center", va="center", fontsize=8, bbox=box)
-        else:
+        elif children:
             marks.append((x, y))
-            colours.append(colour)
+        else:
+            deep_leaves.append((x, y, text, colour))
         return x
 
     place(root, "")
@@ -105,7 +115,13 @@ def _draw(axes: Axes, root: Any, describe: Describe, route: str = "", levels: in
         axes.plot(*np.transpose(branches), color=GREY, linewidth=1, zorder=1)
     if marks:
         xs, ys = np.transpose(marks)
-        axes.scatter(xs, ys, s=45, c=colours, edgecolors=GREY, zorder=2)
-    axes.set_xlim(-0.6, next(slots) - 0.4)
+        axes.scatter(xs, ys, s=30, c="white", edgecolors=GREY, zorder=2)
+    leaves = next(slots)
+    # Written upwards, a leaf needs only the width of one line of text.
+    size = min(8, 0.85 * axes.bbox.width * 72 / axes.figure.dpi / leaves)
+    for x, y, text, colour in deep_leaves:
+        box = {"boxstyle": "square,pad=0.05", "facecolor": colour, "edgecolor": "none"}
+        axes.text(x, y, text, ha="center", va="top", rotation=90, fontsize=size, bbox=box)
+    axes.set_xlim(-0.6, leaves - 0.4)
     axes.margins(y=0.12)
     axes.set_axis_off()

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from solutions_lib.maths.exact import fractions, solve
 from solutions_lib.maths.inputs import Floats, finite
+from solutions_lib.maths.on_paper import bullets, show_mean, show_squares, show_total, term
 from solutions_lib.maths.scaling import standardise
 from solutions_lib.maths.validation import fold_rows, training_rows
 
@@ -86,9 +87,15 @@ def kfold_accuracies(
     X: Floats, y: NDArray, ks: Sequence[int], folds: int = 5, scale: bool = True
 ) -> list[float]:
     """Each k's mean accuracy over unshuffled folds, standardising afresh in each if `scale`."""
+    return [float(np.mean(fold_accuracies(X, y, k, folds, scale))) for k in ks]
+
+
+def fold_accuracies(
+    X: Floats, y: NDArray, k: int, folds: int = 5, scale: bool = True
+) -> list[float]:
     score = scaled_accuracy if scale else raw_accuracy
     splits = [(training_rows(len(y), test), test) for test in fold_rows(len(y), folds)]
-    return [float(np.mean([score(X[a], y[a], X[b], y[b], k) for a, b in splits])) for k in ks]
+    return [score(X[a], y[a], X[b], y[b], k) for a, b in splits]
 
 
 def kfold_accuracies_scaling_once(X: Floats, y: NDArray, ks: Sequence[int]) -> list[float]:
@@ -127,13 +134,75 @@ def lengths_from_inverse(differences: ArrayLike, inverse_covariance: ArrayLike) 
 
 
 def show_verdict(distances: ArrayLike, ages: Sequence[int], y: Sequence[str], k: int) -> str:
-    voters = ", ".join(f"age {ages[row]} ({y[row]})" for row in nearest(distances, k))
-    return f"Who votes, nearest first: {voters}."
+    away = np.asarray(distances)
+    rows = bullets(f"age {ages[i]}, at distance {term(away[i])}: {y[i]}" for i in nearest(away, k))
+    return f"Start with the nearest row, and count the votes.\n\n{rows}"
 
 
-def show_differences(X: ArrayLike, query: ArrayLike) -> str:
-    pairs = ", ".join(f"({a:g}, {b:g})" for a, b in _differences(X, query))
-    return f"The differences from the newcomer are {pairs}."
+def count_similar(X: ArrayLike, query: ArrayLike, limit: float) -> int:
+    """How many rows are within the limit of the query in every feature."""
+    return int((np.abs(_differences(X, query)).max(axis=1) <= limit).sum())
+
+
+def show_gaps(values: Sequence[int], query: int) -> str:
+    return bullets(f"|{value} − {query}| = {abs(value - query)}" for value in values)
+
+
+def show_euclidean(X: ArrayLike, query: ArrayLike) -> str:
+    rows = bullets(f"√({show_squares(d)}) = √{term(d @ d)}" for d in _differences(X, query))
+    return f"Subtract the query from each row. Square, add, and take the root.\n\n{rows}"
+
+
+def show_manhattan(X: ArrayLike, query: ArrayLike) -> str:
+    rows = bullets(show_total(np.abs(d)) for d in _differences(X, query))
+    return f"Subtract the query from each row. Remove the signs, and add.\n\n{rows}"
+
+
+def show_standardised(differences: Sequence[Sequence[int]], deviations: Sequence[int]) -> str:
+    sums = (" + ".join(f"({d} / {s})²" for d, s in zip(row, deviations)) for row in differences)
+    return bullets(f"√({each})" for each in sums)
+
+
+def show_inverse(matrix: Sequence[Sequence[int]]) -> str:
+    (a, b), (_, c) = matrix
+    return bullets(
+        [
+            f"The determinant is {a} × {c} − {b}² = {a * c - b * b}.",
+            f"Swap the diagonal, and change the other signs: ({c}, −{b}) and (−{b}, {a}).",
+            f"Divide each entry by {a * c - b * b}.",
+        ]
+    )
+
+
+def show_lengths(differences: Sequence[Sequence[int]], inverted: Sequence[Sequence[float]]) -> str:
+    (u, v), (_, w) = (map(term, row) for row in inverted)
+    pairs = (map(term, row) for row in differences)
+    return bullets(f"√({u} × {a}² + 2 × {v} × {a} × {b} + {w} × {b}²)" for a, b in pairs)
+
+
+def show_raw_accuracy(X: Floats, y: NDArray, X_test: Floats, y_test: NDArray, k: int) -> str:
+    rows = len(y_test)
+    right = round(raw_accuracy(X, y, X_test, y_test, k) * rows)
+    return f"{k}-NN is right for {right} of the {rows} test rows. The accuracy is {right} / {rows}."
+
+
+def show_scaled_accuracy(X: Floats, y: NDArray, X_test: Floats, y_test: NDArray, k: int) -> str:
+    means, deviations = (", ".join(map(term, each)) for each in (X.mean(axis=0), X.std(axis=0)))
+    return bullets(
+        [
+            f"In both sets, subtract the training means: {means}.",
+            f"Divide by the training standard deviations: {deviations}.",
+            show_raw_accuracy(standardise(X), y, standardise(X, X_test), y_test, k),
+        ]
+    )
+
+
+def show_kfold_accuracies(X: Floats, y: NDArray, ks: Sequence[int]) -> str:
+    means = bullets(f"k = {k}: {show_mean(fold_accuracies(X, y, k))}" for k in ks)
+    return (
+        "In each round, standardise with only that round's training rows. "
+        f"Then take the mean of the five accuracies.\n\n{means}"
+    )
 
 
 def _differences(X: ArrayLike, query: ArrayLike) -> Floats:

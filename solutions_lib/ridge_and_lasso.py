@@ -11,11 +11,24 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessonkit.display import brief
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column, Floats, finite, paired
-from solutions_lib.maths.on_paper import deviations, intercept_from_sums, sum_of_squares, total
-from solutions_lib.maths.ridge import checked_alpha
+from solutions_lib.maths.on_paper import (
+    bullets,
+    deviations,
+    intercept_from_sums,
+    show_mean,
+    show_products,
+    show_squares,
+    show_total,
+    sum_of_squares,
+    term,
+    total,
+)
+from solutions_lib.maths.ridge import checked_alpha, ridge_model
 from solutions_lib.maths.scaling import standardise
+from solutions_lib.maths.validation import kfold_mses
 
 MAX_SWEEPS = 100_000
 # The lasso has settled when no update moves the predictions by more than this share of y's spread.
@@ -106,6 +119,82 @@ def lasso_keeps_scaled(
 ) -> list[str]:
     """The same, once every column has been standardised."""
     return lasso_keeps(standardise(table), y, alpha, names)
+
+
+def partial_residual(table: Floats, y: Floats, w: Floats, j: int) -> Floats:
+    """What is left of y after the terms of every feature but j."""
+    return y - np.delete(table, j, axis=1) @ np.delete(w, j)
+
+
+def show_ridge_objective(sse: float, n: int, model: Column, alpha: float) -> str:
+    return f"The intercept has no penalty. So: {sse} + {alpha} × ({show_squares(model[1:])})"
+
+
+def show_lasso_objective(sse: float, n: int, model: Column, alpha: float) -> str:
+    sizes = show_total([abs(b) for b in model[1:]])
+    return f"The intercept has no penalty. So: {sse} / (2 × {n}) + {alpha} × ({sizes})"
+
+
+def show_s_xy(x: Column, y: Column) -> str:
+    products = show_products(
+        np.subtract(x, np.mean(x)).tolist(), np.subtract(y, np.mean(y)).tolist()
+    )
+    return f"Subtract the means, {term(np.mean(x))} and {term(np.mean(y))}. Then: {products}"
+
+
+def show_s_xx(x: Column) -> str:
+    squares = show_squares(np.subtract(x, np.mean(x)).tolist())
+    return f"Subtract the mean, {term(np.mean(x))}. Then: {squares}"
+
+
+def show_intercept(x: Column, y: Column, slope: float) -> str:
+    return (
+        f"mean of y − slope × mean of x = {term(np.mean(y))} − {term(slope)} × {term(np.mean(x))}"
+    )
+
+
+def show_lasso_slope(sxy: float, sxx: float, n: int, alpha: float) -> str:
+    z, q = sxy / n, sxx / n
+    return bullets(
+        [
+            f"z = {term(sxy)} / {n} = {term(z)}, and q = {term(sxx)} / {n} = {term(q)}.",
+            _show_soft(z, alpha),
+            f"Divide by q: {term(soft_threshold(z, alpha))} / {term(q)}.",
+        ]
+    )
+
+
+def show_thresholded(zs: Column, alpha: float) -> str:
+    return bullets(_show_soft(z, alpha) for z in zs)
+
+
+def show_sweeps(table: ArrayLike, y: ArrayLike, alpha: float) -> str:
+    path = [np.zeros(np.shape(table)[1])]
+    for _ in range(4):
+        path.append(lasso_sweep(table, y, path[-1], alpha))
+    return bullets(f"After sweep {i}: {brief(w)}" for i, w in enumerate(path[1:], 1))
+
+
+def show_cv_rmses(table: ArrayLike, y: ArrayLike, alphas: Column, k: int) -> str:
+    folds = (np.sqrt(kfold_mses(table, y, k, ridge_model(alpha))).round(3) for alpha in alphas)
+    means = bullets(f"α = {a:g}: {show_mean(each.tolist())}" for a, each in zip(alphas, folds))
+    return f"For each α, take the mean of the RMSEs of the folds.\n\n{means}"
+
+
+def show_kept(table: ArrayLike, y: ArrayLike, alpha: float, names: Sequence[str]) -> str:
+    found = bullets(f"{name}: {term(b)}" for name, b in zip(names, fit_lasso(table, y, alpha)[1]))
+    return f"Keep each feature whose coefficient is not zero.\n\n{found}"
+
+
+def show_kept_scaled(table: ArrayLike, y: ArrayLike, alpha: float, names: Sequence[str]) -> str:
+    return f"Standardise, and fit again. {show_kept(standardise(table), y, alpha, names)}"
+
+
+def _show_soft(z: float, alpha: float) -> str:
+    if abs(z) <= alpha:
+        return f"{term(z)} is within {term(alpha)} of zero, so it becomes 0."
+    moved = f"{term(z)} {'−' if z > 0 else '+'} {term(alpha)} = {term(soft_threshold(z, alpha))}"
+    return f"Move z towards zero: {moved}."
 
 
 def _sweep(gram: Floats, pulls: Floats, w: Floats, alpha: float) -> Floats:

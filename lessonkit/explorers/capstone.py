@@ -21,17 +21,17 @@ def crown_a_coin(figure: Figure, candidates: int, rows: int) -> str:
     winner = scores.argmin()
     field, verdict = figure.subplots(1, 2, width_ratios=[2, 1])
     field.scatter(np.arange(1, candidates + 1), scores, s=10, color=GREY)
-    field.scatter(winner + 1, scores[winner], s=90, marker="*", color=ORANGE, label="the winner")
+    field.scatter(winner + 1, scores[winner], s=90, marker="*", color=ORANGE, label="the best")
     field.set(xlabel="candidate", ylabel="validation error rate", ylim=(0, 1))
     field.set_xticks(sorted({1, candidates}))
     field.legend(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
     both = [scores[winner], retests[winner]]
     bars = verdict.bar(["when\nchosen", "on new\nrows"], both, color=[ORANGE, BLUE])
     verdict.bar_label(bars, fmt="%.2f")
-    verdict.set(title="The winner's error rate", ylim=(0, 1))
+    verdict.set(title="Error rate of the best", ylim=(0, 1))
     return (
-        f"The best of {candidates} is wrong on {both[0]:.0%} of the {rows} rows that chose it, "
-        f"and on {both[1]:.0%} of {rows} new ones."
+        f"The best of {candidates} is wrong for {both[0]:.0%} of the {rows} validation rows, "
+        f"and for {both[1]:.0%} of {rows} new rows."
     )
 
 
@@ -46,7 +46,7 @@ def shake_the_test_set(figure: Figure, rows: int) -> str:
     axes.set(xlabel="measured error rate", ylabel="test sets", xlim=(-0.01, 0.55), ylim=(0, None))
     axes.legend(frameon=False)
     return (
-        f"One model, {REPEATS:,} test sets of {rows} rows each: 95% of the measured rates lie "
+        f"We tested one model on {REPEATS:,} test sets of {rows} rows. 95% of the error rates are "
         f"between {low:.2f} and {high:.2f}."
     )
 
@@ -57,20 +57,20 @@ def _spikes(values: np.ndarray) -> tuple[np.ndarray, int, np.ndarray]:
 
 
 @explorer(
-    across=Choice("across", BATTERY_FEATURES, "age_months"),
-    up=Choice("up", BATTERY_FEATURES, "cycles"),
+    across=Choice("horizontal axis", BATTERY_FEATURES, "age_months"),
+    up=Choice("vertical axis", BATTERY_FEATURES, "cycles"),
 )
 def inspect_the_batteries(figure: Figure, across: str, up: str) -> str:
     batteries = load("batteries")
     x, y, failed = getattr(batteries, across), getattr(batteries, up), batteries.failed == 1
     cloud, shares = figure.subplots(1, 2, width_ratios=[3, 2])
-    cloud.scatter(x[~failed], y[~failed], s=10, color=BLUE, label="lasted")
+    cloud.scatter(x[~failed], y[~failed], s=10, color=BLUE, label="did not fail")
     cloud.scatter(x[failed], y[failed], s=12, color=ORANGE, marker="^", label="failed")
     cloud.set(xlabel=across, ylabel=up)
     cloud.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
     fifths = np.array_split(x.argsort(kind="stable"), 5)
     rates = [failed[rows].mean() for rows in fifths]
     shares.bar(range(5), rates, color=ORANGE, tick_label=[f"{x[r].mean():.0f}" for r in fifths])
-    shares.set(xlabel=f"{across} (mean of each fifth)", ylabel="share that failed", ylim=(0, 1))
+    shares.set(xlabel=f"{across} (group means)", ylabel="share that failed", ylim=(0, 1))
     listed = ", ".join(f"{rate:.0%}" for rate in rates)
-    return f"From the lowest fifth of {across} to the highest, the shares that failed are {listed}."
+    return f"In five equal groups, from low {across} to high, the shares that failed are {listed}."

@@ -13,7 +13,7 @@ from lessonkit.tree_drawing import draw_fitted, draw_regions, draw_tree
 
 
 @explorer(
-    refund=Choice("claimed a refund", ("no", "yes"), "no"),
+    refund=Choice("asked for a refund", ("no", "yes"), "no"),
     married=Choice("married", ("no", "yes"), "yes"),
     income=Slider("income (thousands)", 50, 150, 5, 80),
 )
@@ -31,7 +31,7 @@ def three_auditors(figure: Figure, refund: str, married: str, income: int) -> st
         draw_tree(axes, TAX_TREES[name], TAX_NAMES, TAX_CLASSES, route)
         axes.set_title(f"{name}: {verdict}")
     said = ", ".join(f"{name} says {verdict}" for name, verdict in zip(TAX_TREES, verdicts))
-    return f"Refund {refund}, married {married}, income {income}. Cheating? {said}."
+    return f"Refund {refund}, married {married}, income {income}. Did this person cheat? {said}."
 
 
 @explorer(threshold=Slider("threshold on income", 62.5, 215, 2.5, 65.0))
@@ -53,9 +53,9 @@ def slide_the_split(figure: Figure, threshold: float) -> str:
     scores.set(xlabel="income (thousands)", ylabel="weighted Gini", ylim=(0.27, 0.44))
     left = TAX.income <= threshold
     return (
-        f"Left: {left.sum()} returns, of which {TAX.cheat[left].sum()} cheated. Right: "
-        f"{(~left).sum()}, of which {TAX.cheat[~left].sum()} cheated. "
-        f"The weighted Gini is {score(threshold):.3f}, against 0.420 with no split."
+        f"Left: {left.sum()} people, and {TAX.cheat[left].sum()} cheated. Right: "
+        f"{(~left).sum()} people, and {TAX.cheat[~left].sum()} cheated. "
+        f"The weighted Gini is {score(threshold):.3f}. With no split, it is 0.420."
     )
 
 
@@ -77,8 +77,8 @@ def sort_the_penguins(figure: Figure, depth: int) -> str:
     regions.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False, fontsize=8)
     right = model.predict(X) == y
     return (
-        f"Depth {depth} has {model.get_n_leaves()} leaves. It is right on {right[::2].mean():.1%} "
-        f"of the training penguins shown, and on {right[1::2].mean():.1%} of the unseen ones."
+        f"Depth {depth} has {model.get_n_leaves()} leaves. It is right for {right[::2].mean():.1%} "
+        f"of the training penguins shown, and for {right[1::2].mean():.1%} of the held-out ones."
     )
 
 

@@ -16,7 +16,7 @@ from lessonkit.figures import BLUE, GREY, ORANGE, RED
 
 @cache
 def tumour_scores() -> tuple[NDArray, NDArray]:
-    """The test tumours' labels, and their scores under logistic regression."""
+    """The validation tumours' labels, and their scores under logistic regression."""
     tumours = load("breast_cancer")
     X = tumours.matrix("mean_radius", "mean_texture")
     X_train, X_test, y_train, y_test = split(X, tumours.malignant.astype(int), 300)
@@ -31,7 +31,7 @@ def make_it_rare(figure: Figure, frauds: int) -> str:
         ("fraud, flagged", caught, ORANGE, "^"),
         ("honest, flagged", alarms, BLUE, "o"),
         ("fraud, missed", frauds - caught, RED, "x"),
-        ("honest, passed", 1000 - frauds - alarms, "#BBBBBB", "."),
+        ("honest, not flagged", 1000 - frauds - alarms, "#BBBBBB", "."),
     ]
     figure.subplots_adjust(left=0.02, right=0.72, bottom=0.03)
     plot, start = figure.subplots(), 0
@@ -43,7 +43,7 @@ def make_it_rare(figure: Figure, frauds: int) -> str:
     plot.set_axis_off()
     plot.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return (
-        f"Recall is 80%, as ever. Of the {caught + alarms} flagged payments {caught} are frauds, "
+        f"Recall is still 80%. {caught} of the {caught + alarms} flagged payments are frauds, "
         f"so precision is {caught / (caught + alarms):.0%}."
     )
 
@@ -70,8 +70,8 @@ def slide_the_threshold(figure: Figure, threshold: float) -> str:
     curve.set(xlabel="false positive rate", ylabel="true positive rate", title="ROC curve")
     curve.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     return (
-        f"At a threshold of {threshold:.2f} the model misses {fn} of the {fn + tp} malignant "
-        f"tumours, and raises a false alarm for {fp} of the {tn + fp} benign ones."
+        f"With a threshold of {threshold:.2f}, the model misses {fn} of the {fn + tp} malignant "
+        f"tumours. It flags {fp} of the {tn + fp} benign ones."
     )
 
 
@@ -84,10 +84,10 @@ def price_the_errors(figure: Figure, miss: int) -> str:
     plot = figure.subplots()
     plot.plot(thresholds, costs, color=BLUE, drawstyle="steps-post")
     plot.axvline(0.5, color=GREY, linestyle="dotted", label="the usual threshold")
-    plot.scatter(thresholds[best], costs[best], color=RED, zorder=3, label="the cheapest")
+    plot.scatter(thresholds[best], costs[best], color=RED, zorder=3, label="the lowest cost")
     plot.set(xlabel="threshold", ylabel="average cost for each tumour", ylim=(0, None))
     plot.legend(loc="upper center")
     return (
-        f"When a false alarm costs 1 and a miss costs {miss}, the cheapest threshold on these "
-        f"tumours is {thresholds[best]:.2f}, with an average cost of {costs[best]:.2f}."
+        f"A false alarm costs 1, and a miss costs {miss}. The best threshold for these "
+        f"tumours is {thresholds[best]:.2f}. Its average cost is {costs[best]:.2f}."
     )

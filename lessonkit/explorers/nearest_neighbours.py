@@ -13,9 +13,9 @@ GRAMS_IN = {"grams": 1, "kilograms": 1_000, "tonnes": 1_000_000}
 
 
 @explorer(
-    age=Slider("newcomer's age", 22, 66, 1, 40),
-    income=Slider("newcomer's income", 22, 78, 1, 50),
-    k=Slider("k", 1, 15, 2, 1),
+    age=Slider("age of the query", 22, 66, 1, 40),
+    income=Slider("income of the query", 22, 78, 1, 50),
+    k=Slider("k", 1, 15, 1, 1),
     metric=Choice("distance", ("Euclidean", "Manhattan", "Mahalanobis"), "Euclidean"),
 )
 def ask_the_neighbours(figure: Figure, age: int, income: int, k: int, metric: str) -> str:
@@ -25,26 +25,28 @@ def ask_the_neighbours(figure: Figure, age: int, income: int, k: int, metric: st
     model = KNeighborsClassifier(
         k, metric=metric.lower(), metric_params=extra, algorithm="ball_tree"
     )
-    (reach,), (rows,) = model.fit(X, TOWN.owns).kneighbors(query, k + 1)
+    # "owns" is label 0, so that it wins a tied vote, as the lesson's alphabetical rule says.
+    (reach,), (rows,) = model.fit(X, 1 - TOWN.owns).kneighbors(query, k + 1)
 
     plot = figure.subplots()
     plot.set(xlim=(10, 80), ylim=(15, 85), aspect="equal")
     plot.set(xlabel="age (years)", ylabel="income (thousands of euros)")
-    draw_regions(plot, model.predict, X, TOWN.owns, ["rents", "owns"], size=30)
+    draw_regions(plot, model.predict, X, 1 - TOWN.owns, ["owns", "rents"], size=30)
     xs, ys, points = grid_over(plot)
     away = pairwise_distances(points, query, metric=metric.lower(), **extra).reshape(xs.shape)
     plot.contour(xs, ys, away, levels=[reach[k - 1]], colors="black", linewidths=1)
     for row in rows[:k]:
         plot.plot([age, X[row, 0]], [income, X[row, 1]], color=GREY, linewidth=1, zorder=1)
-    plot.scatter(age, income, marker="*", s=110, color="black", label="newcomer", zorder=3)
+    plot.scatter(age, income, marker="*", s=110, color="black", label="query", zorder=3)
     plot.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
     owners = TOWN.owns[rows[:k]].sum()
-    verdict = "owns" if 2 * owners > k else "rents"
-    tie = " The next person is just as near: a tie." if np.isclose(*reach[-2:]) else ""
+    verdict = "owns" if 2 * owners >= k else "rents"
+    rule = "The votes are a tie, so we use alphabetical order. " if 2 * owners == k else ""
+    tie = " The next person is equally near: a tie." if np.isclose(*reach[-2:]) else ""
     return (
-        f"Votes: owns {owners}, rents {k - owners}. Prediction: {verdict}. "
-        f"The furthest voter is at distance {reach[k - 1]:.2f}.{tie}"
+        f"Votes: owns {owners}, rents {k - owners}. {rule}Prediction: {verdict}. "
+        f"Neighbour number {k} is at distance {reach[k - 1]:.2f}.{tie}"
     )
 
 
@@ -58,10 +60,10 @@ def weigh_the_penguins(figure: Figure, unit: str) -> str:
 
     plot = figure.subplots()
     draw_regions(plot, lambda points: model.predict(points / units), X_train, y_train)
-    plot.set(xlabel="bill length (mm)", ylabel="body mass (g)", title=f"What 5-NN sees: {unit}")
+    plot.set(xlabel="bill length (mm)", ylabel="body mass (g)", title=f"Regions of 5-NN: {unit}")
     plot.legend(loc="upper left")
     accuracy = model.score(X_test / units, y_test)
-    return f"The model names {accuracy:.0%} of the {len(y_test)} test penguins correctly."
+    return f"The model is right for {accuracy:.0%} of the {len(y_test)} validation penguins."
 
 
 @explorer(
@@ -85,6 +87,8 @@ def mark_its_own_homework(figure: Figure, k: int, labels: str) -> str:
     draw_regions(plot, lambda points: model.predict(points / units), X_train, y_train, side=50)
     plot.set(xlabel="bill length (mm)", ylabel="body mass (g)", title=f"k = {k}")
     plot.legend(loc="upper left")
-    bars.bar_label(bars.bar(["training", "test"], scores, color=GREY), fmt="%.2f")
+    bars.bar_label(bars.bar(["training", "validation"], scores, color=GREY), fmt="%.2f")
     bars.set(title="accuracy", ylim=(0, 1.1), yticks=[])
-    return f"With k = {k}, accuracy is {scores[0]:.0%} in training and {scores[1]:.0%} in testing."
+    return (
+        f"With k = {k}, accuracy is {scores[0]:.0%} in training and {scores[1]:.0%} in validation."
+    )

@@ -20,8 +20,8 @@ def bowl_and_corner(figure: Figure, alpha: float) -> str:
     # The four points' SSE, with the best intercept for each slope.
     sse = 4.2 + 5 * (slopes - 1.4) ** 2
     objectives = {
-        "Ridge": (sse, alpha * slopes**2, "SSE + α w²", 30),
-        "Lasso": (sse / 8, alpha * np.abs(slopes), "SSE / 2n + α |w|", 5),
+        "Ridge": (sse, alpha * slopes**2, "SSE + α b₁²", 30),
+        "Lasso": (sse / 8, alpha * np.abs(slopes), "SSE / 2n + α |b₁|", 5),
     }
     best = []
     for plot, (name, (fit, price, label, top)) in zip(figure.subplots(1, 2), objectives.items()):
@@ -31,9 +31,11 @@ def bowl_and_corner(figure: Figure, alpha: float) -> str:
         plot.plot(slopes, fit, color=GREY, linestyle="dashed", label="no penalty")
         plot.plot(slopes, total, color=BLUE, label="with penalty")
         plot.scatter(best[-1], total.min(), color=ORANGE, zorder=3)
-        plot.set(xlabel="slope, w", ylabel=label, ylim=(0, top), title=name)
+        plot.set(xlabel="slope, b₁", ylabel=label, ylim=(0, top), title=name)
     figure.axes[0].legend(loc="upper center", frameon=False)
-    return f"At α = {alpha:.2f}, ridge picks a slope of {best[0]:.2f} and the lasso {best[1]:.2f}."
+    return (
+        f"With α = {alpha:.2f}, the ridge slope is {best[0]:.2f} and the lasso's is {best[1]:.2f}."
+    )
 
 
 @cache
@@ -73,16 +75,18 @@ def coefficient_paths(figure: Figure, method: str, power: float) -> str:
         paths.annotate(names[top], (power, w[at, top]), (6, 4), textcoords="offset points")
     # The scale closes in as the coefficients shrink, or the last survivors would be invisible.
     reach = 1.2 * max(np.abs(w[at]).max(), 50)
-    paths.set(xlabel="log₁₀ α", ylabel="coefficient", ylim=(-reach, reach), title="Ten paths")
+    paths.set(
+        xlabel="log₁₀ α", ylabel="coefficient", ylim=(-reach, reach), title="Coefficient paths"
+    )
     errors.plot(POWERS, test, color=BLUE, label="new patients")
-    errors.plot(POWERS, train, color=GREY, linestyle="dashed", label="the fifteen")
+    errors.plot(POWERS, train, color=GREY, linestyle="dashed", label="training rows")
     errors.scatter([power, power], [train[at], test[at]], color=ORANGE, zorder=3)
     errors.set(xlabel="log₁₀ α", ylabel="RMSE", ylim=(0, 200), title="Error")
     errors.legend(loc="upper right", frameon=False)
     kept = [name for name, each in zip(names, w[at]) if each]
     listed = f": {', '.join(kept)}" if 0 < len(kept) < len(names) else ""
     return (
-        f"α = {10**power:.4g}. The RMSE is {train[at]:.0f} on the fifteen and {test[at]:.0f} on "
+        f"α = {10**power:.4g}. The RMSE is {train[at]:.0f} in training and {test[at]:.0f} for "
         f"new patients. The model uses {len(kept)} of the ten features{listed}."
     )
 

@@ -12,6 +12,7 @@ from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column, Floats, finite, paired
 from solutions_lib.maths.labels import majority
 from solutions_lib.maths.least_squares import solve_least_squares
+from solutions_lib.maths.on_paper import bullets, show_mean, term
 
 
 def candidate_means(folds: Sequence[Column]) -> list[Fraction]:
@@ -37,13 +38,18 @@ def two_errors_either_side(share: float, error: float) -> list[float]:
     return [share - 2 * error, share + 2 * error]
 
 
+def summarise_folds(fold_errors: Floats) -> tuple[float, float]:
+    """The mean, and s / √k. That is only a rough standard error, as folds share training rows."""
+    return fold_errors.mean(), fold_errors.std(ddof=1) / math.sqrt(len(fold_errors))
+
+
 def simplest_good_enough(fold_errors: ArrayLike) -> tuple[int, float]:
     """The first row within one standard error of the best row's mean, and its own mean."""
     table = finite(fold_errors, "fold_errors", dimensions=2)
     if table.shape[1] < 2:
         raise ValueError("a standard error needs at least two folds")
     means = table.mean(axis=1)
-    slack = table[means.argmin()].std(ddof=1) / math.sqrt(table.shape[1])
+    _, slack = summarise_folds(table[means.argmin()])
     chosen = int(np.flatnonzero(means <= means.min() + slack)[0])
     return chosen, float(means[chosen])
 
@@ -67,3 +73,23 @@ def plane_residuals(X: ArrayLike, y: ArrayLike, column: int) -> tuple[Floats, Fl
     X, y = paired(X, y, dimensions=2)
     design = np.column_stack([np.ones(len(y)), X])
     return X[:, column], y - design @ solve_least_squares(design, y)
+
+
+def show_candidate_means(folds: Sequence[Column]) -> str:
+    return bullets(map(show_mean, folds))
+
+
+def show_share_removed(means: Column, baseline: float) -> str:
+    return f"The lowest mean is {term(min(means))}. So: 1 − {term(min(means))} / {baseline}"
+
+
+def show_mean_baseline(y: Floats) -> str:
+    return (
+        f"The mean is {term(np.mean(y))}. If you predict it for every row, the SSE is "
+        f"{np.var(y) * len(y):.1f}. The RMSE is √({np.var(y) * len(y):.1f} / {len(y)})."
+    )
+
+
+def show_majority_baseline(y: Floats) -> str:
+    wrong = round(majority_baseline(y) * len(y))
+    return f"Always predict {term(majority(y))}. This is wrong for {wrong} rows: {wrong} / {len(y)}"

@@ -30,6 +30,8 @@ BANDS = ((0.9, 1.0), (0.6, 0.7), (0.25, 0.4))
 FOLDS = 5
 ALPHAS = (0.1, 1, 3, 10, 30, 100)
 LARGEST_PREDICTION = 1e100
+# No fitted model is this many times worse than a constant, unless its inputs have changed scale.
+FAR_WORSE = 3
 EXAMPLE_ROWS, EXAMPLE_QUERIES = 320, 4
 
 
@@ -130,12 +132,16 @@ class Problem:
             work.notes[self.function] = error
         reason = (
             f"`{self.function}`: {'error rate' if self.classifies else 'RMSE'} "
-            f"{self._shown(error)} on {len(actual):,} new rows. A constant scores "
-            f"{self._shown(self.baseline)}, the tuned reference {self._shown(self.reference)}, "
-            f"and full marks need at most {self.limits[0]:g}."
+            f"{self._shown(error)} on {len(actual):,} new rows. The baseline has "
+            f"{self._shown(self.baseline)}, and our own model has {self._shown(self.reference)}. "
+            f"Full marks need at most {self.limits[0]:g}."
         )
-        if self.share_for(error) < 1:
-            reason += " See “Build candidates” in the lesson."
+        if error > FAR_WORSE * self.baseline:
+            advice = (
+                "This is much worse than the baseline. Check that you prepare `X_new` in the same "
+                "way as `X_train`, with the same columns and the same standardising."
+            )
+            return 0, f"{reason} {advice}", "predictions far worse than the baseline"
         return self.share_for(error), reason
 
     def mark_claim(self, work: Work) -> Ruling:
@@ -153,14 +159,14 @@ class Problem:
         told = f"`{self.claim}`: you expected {claim:.4g}, and new rows gave {self._shown(actual)}."
         miss = self._miss(claim, actual)
         if miss <= self.leeway:
-            return 1, f"{told} That promise was kept."
+            return 1, f"{told} Your estimate was close enough."
         X, y = self.training
         fitted = self._predict(work, X, y, X)
         if self._is_cross_validated(work, claim, fitted):
-            return 1, f"{told} Yours is the five-fold estimate, so any gap is only luck."
+            return 1, f"{told} Yours is the five-fold estimate, so the difference is only luck."
         why, *mistake = self._diagnose(claim, actual, fitted)
         share = 0.5 if miss <= 2 * self.leeway else 0
-        return share, f"{told} {why} See “State the expected error” in the lesson.", *mistake
+        return share, f"{told} {why}", *mistake
 
     def _miss(self, claim: float, actual: float) -> float:
         return abs(claim - actual) / (1 if self.classifies else actual)
@@ -168,12 +174,10 @@ class Problem:
     def _diagnose(self, claim: float, actual: float, fitted: Floats) -> tuple[str, ...]:
         """Advice on a claim that missed, and the mistake's name if it has one."""
         if claim < actual and self._states(claim, lambda: self.error(fitted, self.training[1])):
-            why = "Yours matches the error on the training rows, which flatters this model."
+            why = "Your number is the training error, which is too low for this model."
             return why, "the training error claimed as the expected error"
         if claim < 0:
-            why = (
-                "An error is never negative. scikit-learn's `neg_` scores need their sign changed."
-            )
+            why = "An error is never negative. Change the sign of scikit-learn's `neg_` scores."
             return why, "a negated score in place of the error"
         if self.classifies and claim > 0.5:
             why = "Give the share of rows that are wrong, as a number between 0 and 1."
@@ -181,7 +185,7 @@ class Problem:
         if not self.classifies and self._miss(claim**0.5, actual) <= self.leeway:
             why = "Take the square root, so that the error is in minutes."
             return why, "the MSE in place of the RMSE"
-        return ("Cross-validate the very function that you hand in.",)
+        return ("Cross-validate exactly the same function that you hand in.",)
 
     def _is_cross_validated(self, work: Work, claim: float, fitted: Floats) -> bool:
         """Whether the claim is what five unshuffled folds give for the student's function."""

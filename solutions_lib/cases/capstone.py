@@ -25,3 +25,7 @@ def simplest_good_enough(rng: np.random.Generator) -> list[Case]:
         Case("just two folds", table(2, 1.2, 0.85, 0)),
         Case("a single candidate", table(4, 0)),
     ]
+
+
+def summarise_folds(rng: np.random.Generator) -> list[Case]:
+    return [Case(f"{k} folds", rng.uniform(10, 30, k).round(1)) for k in (2, 3, 5, 10)]

@@ -62,7 +62,11 @@ def best_split(rng: np.random.Generator) -> list[Case]:
         Case("columns with repeated values", *_untied(rng, (14, 2), 1, classes=2, values=4)),
         Case("a table whose first column is constant", np.column_stack([np.ones(9), table]), y),
         Case("just two rows", *_untied(rng, (2, 1), 1, classes=2)),
-        Case("rows that are all the same", np.full((3, 2), 4.0), np.array([0, 1, 1])),
+        Case(
+            "rows that are all the same",
+            np.full((3, 2), float(rng.integers(1, 99))),
+            np.array([0, 1, 1]),
+        ),
     ]
 
 
@@ -77,7 +81,12 @@ def grow_tree(rng: np.random.Generator) -> list[Case]:
         Case("more depth than the rows need", *_untied(rng, (6, 1), 9, classes=2), 9),
         Case("depth 0 with a tied vote", table, np.array([2, 1, 1, 2]), 0),
         Case("rows of a single class", table, np.full(4, 3), 2),
-        Case("identical rows of different classes", np.ones((3, 2)), np.array([0, 2, 2]), 2),
+        Case(
+            "identical rows of different classes",
+            np.full((3, 2), float(rng.integers(1, 99))),
+            np.array([0, 2, 2]),
+            2,
+        ),
     ]
 
 
@@ -106,4 +115,22 @@ def grow_regression_tree(rng: np.random.Generator) -> list[Case]:
         Case("depth 0", table, y, 0),
         Case("targets that are all equal", table, np.full(5, 2.5), 2),
         Case("identical rows with different targets", np.ones((5, 2)), y, 2),
+    ]
+
+
+def tree_depth(rng: np.random.Generator) -> list[Case]:
+    def tree(left: int, right: int) -> decision_trees.Tree:
+        """A question whose sides have these depths."""
+        sides = {
+            side: tree(depth - 1, 0) if depth else {"predict": int(rng.integers(9))}
+            for side, depth in (("left", left), ("right", right))
+        }
+        return {"feature": int(rng.integers(3)), "threshold": float(rng.integers(99)), **sides}
+
+    return [
+        Case("a tree that is a single leaf", {"predict": int(rng.integers(999))}),
+        *(
+            Case(f"a tree whose sides have depths {left} and {right}", tree(left, right))
+            for left, right in ((0, 0), (0, 1), (1, 1), (2, 0), (1, 3))
+        ),
     ]

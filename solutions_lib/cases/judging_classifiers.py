@@ -51,7 +51,7 @@ def area_under(rng: np.random.Generator) -> list[Case]:
     return [
         *(Case(f"{n + 2} points joined by slopes", rising(n), rising(n)) for n in (1, 2, 5, 12)),
         Case("a staircase", rising(3).repeat(2)[:-1], rising(3).repeat(2)[1:]),
-        Case("the diagonal", np.array([0.0, 1.0]), np.array([0.0, 1.0])),
+        Case("the diagonal", *np.tile(rising(1), (2, 1))),
     ]
 
 
@@ -66,3 +66,11 @@ def threshold_costs(rng: np.random.Generator) -> list[Case]:
         case("thresholds that flag every row and no row", 11, [0.0, 1.5]),
         *(case("scores equal to a threshold", n, [0.3, 0.4, 0.5, 0.6], places=1) for n in (20, 35)),
     ]
+
+
+def specificity(rng: np.random.Generator) -> list[Case]:
+    def case(tn: int, fp: int, fn: int, tp: int) -> Case:
+        cells = rng.permutation(np.repeat(np.arange(4), [tn, fp, fn, tp]))
+        return Case(f"{len(cells)} rows", cells // 2, cells % 2)
+
+    return [case(*counts) for counts in [(2, 1, 1, 1), (1, 3, 0, 2), (4, 1, 2, 1), (9, 2, 3, 5)]]

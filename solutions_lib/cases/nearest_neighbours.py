@@ -54,3 +54,14 @@ def loo_accuracy(rng: np.random.Generator) -> list[Case]:
         return Case(f"{rows} rows with k = {k}", np.linalg.norm(X[:, None] - X, axis=2), y, k)
 
     return [case(*each) for each in [(11, 1), (17, 1), (13, 3), (23, 3), (29, 5), (31, 7)]]
+
+
+def count_similar(rng: np.random.Generator) -> list[Case]:
+    def case(rows: int, features: int, limit: int) -> Case:
+        query = rng.integers(10, 30, features)
+        steps = rng.integers(-limit - 2, limit + 2, (rows, features))
+        # One row is exactly on the limit, and one is far below it in a single feature.
+        steps[:2], steps[1, 0] = limit, -limit - 3
+        return Case(f"{rows} rows of {features} features", query + steps, query, limit)
+
+    return [case(*each) for each in [(3, 2, 1), (4, 3, 2), (6, 2, 3), (20, 2, 4), (40, 3, 6)]]

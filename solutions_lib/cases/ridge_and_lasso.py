@@ -41,3 +41,15 @@ def lasso_sweep(rng: np.random.Generator) -> list[Case]:
         Case("an alpha that removes every feature", *centred(8, 3), np.ones(3), 500.0),
         Case("more features than rows", *centred(4, 6), rng.uniform(-1, 1, 6), 0.4),
     ]
+
+
+def partial_residual(rng: np.random.Generator) -> list[Case]:
+    return [
+        Case(
+            f"{rows} rows of {p} feature(s) with j = {j}",
+            *_rows(rng, rows, p),
+            rng.uniform(1, 4, p).round(1),
+            j,
+        )
+        for rows, p, j in [(3, 2, 1), (4, 3, 0), (3, 3, 2), (6, 4, 1), (3, 1, 0)]
+    ]

@@ -117,3 +117,7 @@ def predict_row(tree: Tree, row: Sequence[float] | Floats) -> Any:
 
 def predict(tree: Tree, X: ArrayLike) -> NDArray[Any]:
     return np.array([predict_row(tree, row) for row in finite(X, "X", dimensions=2)])
+
+
+def tree_depth(tree: Tree) -> int:
+    return 0 if "predict" in tree else 1 + max(tree_depth(tree[s]) for s in ("left", "right"))

@@ -8,6 +8,7 @@ from itertools import pairwise
 from solutions_lib.decision_trees import Tree, predict_row
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Column
+from solutions_lib.maths.on_paper import bullets, show_mean, show_mse, term
 
 
 def leaves_reached(tree: Tree, rows: Sequence[Column]) -> list[str]:
@@ -83,3 +84,62 @@ def mse_after(x: Column, y: Column, threshold: float, means: Column) -> Fraction
 
 def reduction(before: float, after: float) -> Fraction:
     return fraction(before) - fraction(after)
+
+
+def show_routes(tree: Tree, rows: Sequence[Column], names: Sequence[str]) -> str:
+    def route(node: Tree, row: Column) -> str:
+        if "predict" in node:
+            return f"The leaf is {node['predict']}."
+        value, threshold = row[node["feature"]], node["threshold"]
+        sign, side = ("≤", "left") if value <= threshold else (">", "right")
+        step = f"{names[node['feature']]} {value} {sign} {threshold}, so go {side}"
+        return f"{step.capitalize()}. {route(node[side], row)}"
+
+    return bullets(route(tree, row) for row in rows)
+
+
+def show_ginis(left: Sequence[int], right: Sequence[int]) -> str:
+    groups = {"All rows": [a + b for a, b in zip(left, right)], "Left": left, "Right": right}
+    return bullets(
+        f"{name}: 1" + "".join(f" − ({count} / {sum(counts)})²" for count in counts)
+        for name, counts in groups.items()
+    )
+
+
+def show_weighted(ginis: Column, left: Sequence[int], right: Sequence[int]) -> str:
+    rows = sum(left) + sum(right)
+    return f"{sum(left)} / {rows} × {term(ginis[1])} + {sum(right)} / {rows} × {term(ginis[2])}"
+
+
+def show_midpoints(x: Column) -> str:
+    pairs = bullets(f"({a} + {b}) / 2" for a, b in pairwise(sorted(set(x))))
+    return f"Sort the values. Then take the mean of each value and the next.\n\n{pairs}"
+
+
+def show_split_scores(x: Column, y: Column) -> str:
+    def line(threshold: Fraction) -> str:
+        left, right = sides(x, y, threshold)
+        score = " + ".join(
+            f"{len(side)} / {len(y)} × {term(gini_of_counts(class_counts(side)))}"
+            for side in (left, right)
+        )
+        return f"At {term(threshold)}, the labels are {left} and {right}. So: {score}"
+
+    lines = bullets(map(line, midpoints(x)))
+    return f"Multiply the Gini impurity of each side by its share of the rows.\n\n{lines}"
+
+
+def show_leaf_means(x: Column, y: Column, threshold: float) -> str:
+    left, right = map(show_mean, sides(x, y, threshold))
+    return bullets([f"Left (≤ {threshold}): {left}", f"Right (> {threshold}): {right}"])
+
+
+def show_mse_before(y: Column) -> str:
+    centre = float(mean(y))
+    errors = show_mse([centre - value for value in y])
+    return f"The mean is {show_mean(y)} = {term(centre)}. Its MSE is {errors}."
+
+
+def show_mse_after(x: Column, y: Column, threshold: float, means: Column) -> str:
+    errors = [m - value for side, m in zip(sides(x, y, threshold), means) for value in side]
+    return f"Subtract each target from the mean of its own leaf. Then: {show_mse(errors)}"

@@ -8,6 +8,7 @@ from lessonkit.data import load
 from solutions_lib import decision_trees
 from solutions_lib.maths.error_measures import rmse
 from solutions_lib.maths.inputs import Floats
+from solutions_lib.maths.on_paper import bullets, term
 
 DEPTHS = list(range(1, 9))
 Rows = tuple[Floats, Floats]
@@ -37,6 +38,24 @@ def accuracies(train: Rows, test: Rows, depth: int = 2) -> list[float]:
     """The training and the test accuracy of one classification tree."""
     tree = decision_trees.grow_tree(*train, depth)
     return [float(np.mean(decision_trees.predict(tree, X) == y)) for X, y in (train, test)]
+
+
+def show_root(train: Rows) -> str:
+    (X, y), (best, *_) = train, decision_trees.best_splits(*train)
+    values = X[:, best.feature]
+    low, high = values[values <= best.threshold].max(), values[values > best.threshold].min()
+    return (
+        f"For the {len(y)} rows, the lowest weighted Gini is {term(best.score)}, in column "
+        f"{best.feature}. The threshold is the midpoint ({term(low)} + {term(high)}) / 2."
+    )
+
+
+def show_accuracies(train: Rows, test: Rows) -> str:
+    sizes = {"Training": len(train[1]), "Test": len(test[1])}
+    return bullets(
+        f"{name} rows: {round(share * rows)} right predictions, so {round(share * rows)} / {rows}"
+        for (name, rows), share in zip(sizes.items(), accuracies(train, test))
+    )
 
 
 @cache

@@ -10,8 +10,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessonkit.compare import matches
 from solutions_lib.maths.exact import fraction, fractions
 from solutions_lib.maths.inputs import Floats, paired
+from solutions_lib.maths.on_paper import bullets, term
 
 Matrix = Sequence[Sequence[int]]
 Curve = tuple[list[Fraction], list[Fraction]]
@@ -92,6 +94,15 @@ def roc_point(actual: ArrayLike, scores: ArrayLike, threshold: float) -> list[Fr
     return [Fraction(int(flagged[actual == a].sum()), int((actual == a).sum())) for a in (0, 1)]
 
 
+def second_roc_point(
+    actual: ArrayLike, scores: ArrayLike, threshold: float, first: float, first_point: Floats
+) -> list[Fraction]:
+    """A point with its rates in the same order as `first_point`, so that a swap costs once."""
+    swapped = [float(rate) for rate in roc_point(actual, scores, first)[::-1]]
+    point = roc_point(actual, scores, threshold)
+    return point[::-1] if matches([float(rate) for rate in first_point], swapped, 2) else point
+
+
 def roc_points(actual: ArrayLike, scores: ArrayLike) -> Curve:
     """(fprs, tprs): the origin, then a point for each distinct score from the highest down."""
     thresholds = [np.inf, *np.unique(np.asarray(scores))[::-1]]
@@ -123,9 +134,65 @@ def auc(actual: ArrayLike, scores: ArrayLike) -> Fraction:
     return area_under(*roc_points(actual, scores))
 
 
+def specificity(actual: ArrayLike, predicted: ArrayLike) -> Fraction:
+    (tn, fp), _ = confusion(actual, predicted)
+    return Fraction(tn, tn + fp)
+
+
+def show_confusion(actual: ArrayLike, predicted: ArrayLike) -> str:
+    counts = confusion(actual, predicted)
+    names = [["TN", "FP"], ["FN", "TP"]]
+    return bullets(
+        f"Actual {a} and predicted {p}: {names[a][p]} = {counts[a][p]}"
+        for a in (0, 1)
+        for p in (0, 1)
+    )
+
+
+def show_accuracy(matrix: Matrix) -> str:
+    tn, fp, fn, tp = _counts(matrix)
+    return f"(TN + TP) / n = ({tn} + {tp}) / {tn + fp + fn + tp}"
+
+
+def show_precision(matrix: Matrix) -> str:
+    _, fp, _, tp = _counts(matrix)
+    return show_precision_of_flagged([tp, fp])
+
+
+def show_precision_of_flagged(counts: Sequence[float]) -> str:
+    tp, fp = map(term, counts)
+    return f"TP / (TP + FP) = {tp} / ({tp} + {fp})"
+
+
+def show_recall(matrix: Matrix) -> str:
+    _, _, fn, tp = _counts(matrix)
+    return f"TP / (TP + FN) = {tp} / ({tp} + {fn})"
+
+
+def show_majority(matrix: Matrix) -> str:
+    most = max(matrix, key=sum)
+    return f"The baseline is right for the larger class: ({most[0]} + {most[1]}) / {np.sum(matrix)}"
+
+
+def show_cost(matrix: Matrix, alarm_cost: float, miss_cost: float) -> str:
+    _, fp, fn, _ = _counts(matrix)
+    return (
+        f"There are {fp} false alarms and {fn} misses. "
+        f"So: ({fp} × {alarm_cost} + {fn} × {miss_cost}) / {np.sum(matrix)}"
+    )
+
+
+def show_cost_of_flagging_nothing(matrix: Matrix, alarm_cost: float, miss_cost: float) -> str:
+    _, _, fn, tp = _counts(matrix)
+    return f"Every positive row is a miss. So: ({fn} + {tp}) × {miss_cost} / {np.sum(matrix)}"
+
+
 def show_point(actual: Sequence[int], scores: Sequence[float], threshold: float) -> str:
     (tn, fp), (fn, tp) = confusion(actual, np.array(scores) >= threshold)
-    return f"{threshold} flags {fp} of the {tn + fp} negatives and {tp} of the {fn + tp} positives."
+    return (
+        f"Threshold {threshold} flags {fp} of the {tn + fp} negatives and {tp} of the {fn + tp} "
+        f"positives. So the rates are {fp} / {tn + fp} and {tp} / {fn + tp}."
+    )
 
 
 def show_pairs(actual: Sequence[int], scores: Sequence[float]) -> str:

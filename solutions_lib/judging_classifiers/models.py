@@ -7,6 +7,8 @@ import numpy as np
 
 from solutions_lib import judging_classifiers as measures
 from solutions_lib.maths.inputs import Floats, paired
+from solutions_lib.maths.logistic import best_logistic
+from solutions_lib.maths.on_paper import bullets, term
 from solutions_lib.maths.scaling import standardise
 
 TOLERANCE = 1e-8
@@ -14,17 +16,9 @@ MAX_STEPS = 100_000
 
 
 def logistic_regression(X: Floats, y: Floats, queries: Floats) -> Floats:
-    """Log odds, by Newton's method, with C = 1 and an unpenalised intercept."""
-    design = np.column_stack([np.ones(len(X)), X])
-    penalty = np.diag([0.0] + [1.0] * X.shape[1])
-    weights = np.zeros(len(penalty))
-    for _ in range(MAX_STEPS):
-        p = (1 + np.tanh(design @ weights / 2)) / 2
-        gradient = design.T @ (p - y) + penalty @ weights
-        if np.abs(gradient).max() < TOLERANCE:
-            return weights[0] + queries @ weights[1:]
-        weights -= np.linalg.solve(design.T * (p * (1 - p)) @ design + penalty, gradient)
-    raise ArithmeticError("logistic regression did not converge")
+    """Log odds, with C = 1 and an unpenalised intercept."""
+    intercept, b = best_logistic(X, y)
+    return intercept + queries @ b
 
 
 def naive_bayes(X: Floats, y: Floats, queries: Floats) -> Floats:
@@ -69,6 +63,7 @@ def svm(X: Floats, y: Floats, queries: Floats) -> Floats:
 
 
 MODELS = (logistic_regression, naive_bayes, lda, svm)
+NAMES = ("Logistic regression", "Naive Bayes", "LDA", "SVM")
 
 
 def scores(X: Floats, y: Floats, queries: Floats) -> list[Floats]:
@@ -89,3 +84,22 @@ def recalls(actual: Floats, scored: list[Floats]) -> list[float]:
 
 def aucs(actual: Floats, scored: list[Floats]) -> list[float]:
     return [float(measures.auc(actual, each)) for each in scored]
+
+
+def show_accuracies(actual: Floats, scored: list[Floats]) -> str:
+    return _each_model([measures.show_accuracy(measures.confusion(actual, s > 0)) for s in scored])
+
+
+def show_recalls(actual: Floats, scored: list[Floats]) -> str:
+    return _each_model([measures.show_recall(measures.confusion(actual, s > 0)) for s in scored])
+
+
+def show_aucs(actual: Floats, scored: list[Floats]) -> str:
+    positives, negatives = int(np.sum(actual)), len(actual) - int(np.sum(actual))
+    wins = [term(positives * negatives * auc) for auc in aucs(actual, scored)]
+    lines = _each_model([f"{each} / ({positives} × {negatives})" for each in wins])
+    return f"Count the pairs in which the positive row has the higher score.\n\n{lines}"
+
+
+def _each_model(steps: list[str]) -> str:
+    return bullets(f"{name}: {step}" for name, step in zip(NAMES, steps, strict=True))

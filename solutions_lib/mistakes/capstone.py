@@ -19,13 +19,13 @@ ACCURACY = "the accuracy in place of the error rate"
 
 @mistake("each candidate's best fold in place of its mean", see=VALIDATE)
 def best_folds(folds: Sequence[Column]) -> list[float]:
-    """The best fold is the luckiest one. Average them all."""
+    """Take the mean of all the folds. The best fold is partly lucky."""
     return [min(row) for row in folds]
 
 
 @mistake("the share that remains in place of the share removed", see=BASELINE)
 def share_remaining(means: Column, baseline: float) -> Fraction:
-    """A model that is no better than the baseline removes nothing, so it should score 0."""
+    """Subtract this from 1. A model that equals the baseline removes a share of 0."""
     return 1 - right.share_removed(means, baseline)
 
 
@@ -37,25 +37,25 @@ def share_of_worst(means: Column, baseline: float) -> Fraction:
 
 @mistake(ACCURACY, see=STATE)
 def accuracy(wrong: int, tested: int) -> Fraction:
-    """Count the rows that the model got wrong."""
+    """Count the predictions that are wrong, not the predictions that are right."""
     return 1 - right.rate(wrong, tested)
 
 
 @mistake("the square root left out", see=STATE)
 def variance(share: float, tested: int) -> float:
-    """p(1 − p) / n is a variance. The standard error is its root."""
+    """p(1 − p) / n is a variance. Take its square root to get the standard error."""
     return share * (1 - share) / tested
 
 
 @mistake("the number of rows left out", see=STATE)
 def spread_of_one_row(share: float, tested: int) -> float:
-    """More test rows must make the estimate steadier. Divide by n inside the root."""
+    """Divide by the number of test rows, n, before you take the square root."""
     return math.sqrt(share * (1 - share))
 
 
 @mistake("one standard error in place of two", see=STATE)
 def one_error_either_side(share: float, error: float) -> list[float]:
-    """That range misses the truth about one time in three. Go twice as far each way."""
+    """Subtract and add two standard errors, not one."""
     return [share - error, share + error]
 
 
@@ -67,19 +67,19 @@ def _first_within(table: Floats, slack: float | Floats) -> tuple[int, float]:
 
 @mistake("the lowest mean always chosen", see=VALIDATE)
 def lowest_mean(table: Floats) -> tuple[int, float]:
-    """The lowest mean only sets the limit. Return the first candidate that is within it."""
+    """Use the lowest mean only to find the limit. Return the first row within the limit."""
     return _first_within(table, 0)
 
 
 @mistake("the standard deviation in place of the standard error", see=VALIDATE)
 def without_root_k(table: Floats) -> tuple[int, float]:
-    """A mean is steadier than one fold. Divide by the square root of the number of folds."""
+    """Divide the standard deviation by the square root of the number of folds."""
     return _first_within(table, table[table.mean(axis=1).argmin()].std(ddof=1))
 
 
 @mistake("k in place of k − 1 in the standard deviation", see=VALIDATE)
 def population_spread(table: Floats) -> tuple[int, float]:
-    """NumPy divides by the number of folds unless you pass `ddof=1`."""
+    """By default, NumPy divides by k. Use `ddof=1` to divide by k − 1."""
     return _first_within(table, table[table.mean(axis=1).argmin()].std() / table.shape[1] ** 0.5)
 
 
@@ -91,23 +91,36 @@ def baseline_mse(y: Floats) -> float:
 
 @mistake(ACCURACY, see=BASELINE)
 def baseline_accuracy(y: Floats) -> float:
-    """Predicting the commoner class is wrong on every row of the rarer class."""
+    """The baseline is wrong for every row of the less common class. Give that share."""
     return 1 - right.majority_baseline(y)
 
 
 @mistake("errors in place of residuals", see=EXPLORE)
 def errors_for_residuals(X: Floats, y: Floats, column: int) -> tuple[Floats, Floats]:
-    """A residual is actual − predicted, so your plot is upside down."""
+    """A residual is actual − predicted. You subtracted in the opposite order."""
     x, residuals = right.plane_residuals(X, y, column)
     return x, -residuals
 
 
 @mistake("the target in place of the residuals", see=EXPLORE)
 def targets_for_residuals(X: Floats, y: Floats, column: int) -> tuple[Floats, Floats]:
-    """Take away the model's predictions, so that only what it has missed is left."""
+    """Subtract the predictions from the target, and plot the result."""
     return X[:, column], y
 
 
+@mistake("the standard deviation in place of the standard error", see=VALIDATE)
+def summary_without_root_k(errors: Floats) -> tuple[float, float]:
+    """Divide the standard deviation by the square root of the number of folds."""
+    return errors.mean(), errors.std(ddof=1)
+
+
+@mistake("k in place of k − 1 in the standard deviation", see=VALIDATE)
+def summary_dividing_by_k(errors: Floats) -> tuple[float, float]:
+    """By default, NumPy divides by k. Use `ddof=1` to divide by k − 1."""
+    return errors.mean(), errors.std() / len(errors) ** 0.5
+
+
+SUMMARY = [summary_without_root_k, summary_dividing_by_k]
 REMOVED = [share_remaining, share_of_worst]
 STANDARD_ERROR = [variance, spread_of_one_row]
 SIMPLEST = [lowest_mean, without_root_k, population_spread]

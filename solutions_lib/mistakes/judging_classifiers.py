@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -10,14 +11,19 @@ from solutions_lib.judging_classifiers import Matrix, models
 from solutions_lib.maths.inputs import Floats
 from solutions_lib.mistakes import Mistake, mistake
 
-BENCHMARK, MATRIX, MEASURES = "The majority benchmark", "The confusion matrix", "Four measures"
+BASELINE, MATRIX, MEASURES = (
+    "The majority baseline",
+    "The confusion matrix",
+    "Measures from the matrix",
+)
 COST, RARE, THRESHOLD = "What the errors cost", "When positives are rare", "Scores and thresholds"
 ROC, AUC = "The ROC curve", "The area under the curve"
 COSTS_SWAPPED, TOTAL = "the two costs swapped", "a total in place of an average"
 RATES_SWAPPED, ALL_ROWS = "the two rates swapped", "rates taken over all the rows"
 CONFUSED = "precision and recall confused"
-RECTANGLES = "rectangles in place of trapezia"
-EACH_ROW = "a point for each row in place of each distinct score"
+RECTANGLES = "only one height used for each strip"
+INTEGER_MASK, MASKS = "an array of 0s and 1s used as a mask", "Writing a function"
+EACH_ROW = "a point for each row in place of each different score"
 
 
 def _tally(actual: Any, predicted: Any) -> NDArray:
@@ -26,31 +32,31 @@ def _tally(actual: Any, predicted: Any) -> NDArray:
 
 @mistake("rows and columns swapped", see=MATRIX)
 def transposed(actual: NDArray, predicted: NDArray) -> NDArray:
-    """A row is what was true and a column is what was predicted, so false alarms are top right."""
+    """The rows are the actual labels, and the columns are the predictions. FP is top right."""
     return _tally(actual, predicted).T
 
 
 @mistake("the positive class put first", see=MATRIX)
 def positives_first(actual: NDArray, predicted: NDArray) -> NDArray:
-    """Some books do that. Here, as in scikit-learn, label 0 comes first both ways."""
+    """Put label 0 first, in both the rows and the columns. TN is top left."""
     return _tally(actual, predicted)[::-1, ::-1]
 
 
 @mistake("true positives divided by all the rows", see=MEASURES)
 def hits_over_all(matrix: Matrix) -> float:
-    """Accuracy counts true negatives too. Precision and recall divide by a column and a row."""
+    """Accuracy also counts TN. Precision divides by TP + FP. Recall divides by TP + FN."""
     return matrix[1][1] / np.sum(matrix)
 
 
 @mistake(CONFUSED, see=MEASURES)
 def recall_for_precision(matrix: Matrix) -> Fraction:
-    """Precision starts from the rows that were flagged, rightly or wrongly."""
+    """Precision divides by the number of flagged rows, TP + FP."""
     return right.recall(matrix)
 
 
 @mistake(CONFUSED, see=MEASURES)
 def precision_for_recall(matrix: Matrix) -> Fraction:
-    """Recall starts from the rows that really are positive, caught or missed."""
+    """Recall divides by the number of actual positives, TP + FN."""
     return right.precision(matrix)
 
 
@@ -66,44 +72,44 @@ def _in_percent(measure: Callable[[Matrix], Fraction], see: str) -> Mistake:
 accuracy_in_percent = _in_percent(right.accuracy, MEASURES)
 precision_in_percent = _in_percent(right.precision, MEASURES)
 recall_in_percent = _in_percent(right.recall, MEASURES)
-benchmark_in_percent = _in_percent(right.majority_accuracy, BENCHMARK)
+benchmark_in_percent = _in_percent(right.majority_accuracy, BASELINE)
 
 
 @mistake("the accuracy in place of the error rate", see=MEASURES)
 def accuracy_for_error(accuracy: float) -> float:
-    """The error rate is the share of rows that are wrong."""
+    """The error rate is the share of predictions that are wrong."""
     return accuracy
 
 
-@mistake("only the true negatives counted", see=BENCHMARK)
+@mistake("only the true negatives counted", see=BASELINE)
 def majority_of_true_negatives(matrix: Matrix) -> float:
-    """The benchmark flags nothing, so it is also right about the detector's false alarms."""
+    """The baseline flags nothing. So it is right for all the actual negatives, TN + FP."""
     return matrix[0][0] / np.sum(matrix)
 
 
-@mistake("the commonest prediction counted", see=BENCHMARK)
+@mistake("the most common prediction counted", see=BASELINE)
 def majority_of_predictions(matrix: Matrix) -> Fraction:
-    """The benchmark ignores the detector. Count the actual labels, along a row of the matrix."""
+    """The baseline ignores the detector. Add a row of the matrix, not a column."""
     return right.majority_accuracy(np.transpose(matrix).tolist())
 
 
 @mistake(CONFUSED, see=MEASURES)
 def measures_swapped(matrix: NDArray) -> tuple[float, float, float]:
-    """Precision divides by everything flagged, and recall by everything that is positive."""
+    """Precision divides by the flagged rows. Recall divides by the actual positives."""
     (tn, fp), (fn, tp) = matrix
     return (tn + tp) / matrix.sum(), tp / (tp + fn), tp / max(1, tp + fp)
 
 
 @mistake("the matrix read with the positive class first", see=MATRIX)
 def measures_of_negatives(matrix: NDArray) -> tuple[float, float, float]:
-    """The top left count is the true negatives. True positives are bottom right."""
+    """The top left count is TN. The bottom right count is TP."""
     (tp, fn), (fp, tn) = matrix
     return (tn + tp) / matrix.sum(), tp / (tp + fp), tp / (tp + fn)
 
 
 @mistake("0 / 0 when nothing is flagged", see=MEASURES)
 def measures_unguarded(matrix: NDArray) -> tuple[float, float, float]:
-    """NumPy makes that `nan`. Test for it before dividing, and give a precision of 0."""
+    """In NumPy, 0 / 0 gives `nan`. If nothing is flagged, return a precision of 0."""
     (tn, fp), (fn, tp) = matrix
     return (tn + tp) / matrix.sum(), tp / (tp + fp), tp / (tp + fn)
 
@@ -128,63 +134,63 @@ def cost_swapped(matrix: Matrix, alarm_cost: float, miss_cost: float) -> Fractio
 
 @mistake("the cost averaged over the errors only", see=COST)
 def cost_per_error(matrix: Matrix, alarm_cost: float, miss_cost: float) -> float:
-    """Divide by all the rows, including those that cost nothing."""
+    """Divide by the number of all rows, including the right predictions."""
     (_, fp), (fn, _) = matrix
     return (fp * alarm_cost + fn * miss_cost) / (fp + fn)
 
 
 @mistake("only the detector's misses counted", see=COST)
 def idle_with_same_misses(matrix: Matrix, alarm_cost: float, miss_cost: float) -> Fraction:
-    """With no detector, the positives that it caught are missed as well."""
+    """If nothing is flagged, every actual positive is a miss. That is FN + TP misses."""
     return right.average_cost(matrix, 0, miss_cost)
 
 
 @mistake("the false positive rate applied to every row", see=RARE)
 def alarms_from_all(rows: int, positives: int, tpr: int, fpr: int) -> list[float]:
-    """Only a negative row can be a false alarm, so take the positives away first."""
+    """Only a negative row can be a false alarm. First subtract the number of positives."""
     return [positives * tpr / 100, rows * fpr / 100]
 
 
-@mistake("catches divided by false alarms", see=MEASURES)
+@mistake("TP divided by FP", see=MEASURES)
 def odds_for_precision(counts: Sequence[float]) -> float:
-    """Divide by everything that was flagged: the catches and the false alarms together."""
+    """Divide by the number of all flagged rows, TP + FP."""
     return counts[0] / counts[1]
 
 
 @mistake(RATES_SWAPPED, see=ROC)
 def point_swapped(actual: Floats, scores: Floats, threshold: float) -> list[Fraction]:
-    """The false positive rate goes along the bottom, so it comes first."""
+    """Give the false positive rate first, and then the true positive rate."""
     return right.roc_point(actual, scores, threshold)[::-1]
 
 
 @mistake(ALL_ROWS, see=ROC)
 def point_over_all(actual: Floats, scores: Floats, threshold: float) -> Floats:
-    """Divide false positives by the number of negatives, and true positives by the positives."""
+    """Divide FP by the number of negative rows. Divide TP by the number of positive rows."""
     return _tally(actual, np.array(scores) >= threshold)[:, 1] / len(actual)
 
 
 @mistake("rates taken over the flagged rows", see=THRESHOLD)
 def point_over_flagged(actual: Floats, scores: Floats, threshold: float) -> Floats:
-    """Each rate is a share of a whole class, counting its rows on both sides of the threshold."""
+    """Divide by all the rows of that class, including the rows that are not flagged."""
     flagged = _tally(actual, np.array(scores) >= threshold)[:, 1]
     return flagged / flagged.sum()
 
 
 @mistake("a tied pair counted as a win", see=AUC)
 def auc_ties_won(actual: Floats, scores: Floats) -> Fraction:
-    """Neither row of a tied pair has the higher score, so the pair counts as a half."""
+    """A pair with equal scores counts as a half, not as 1."""
     return right.auc(actual, np.array(scores) + 1e-9 * np.array(actual))
 
 
 @mistake("a tied pair counted as a loss", see=AUC)
 def auc_ties_lost(actual: Floats, scores: Floats) -> Fraction:
-    """A tied pair is not in the wrong order either, so it counts as a half."""
+    """A pair with equal scores counts as a half, not as 0."""
     return right.auc(actual, np.array(scores) - 1e-9 * np.array(actual))
 
 
 @mistake("the pairs in the wrong order counted", see=AUC)
 def auc_reversed(actual: Floats, scores: Floats) -> Fraction:
-    """A pair is in the right order when the positive has the higher score."""
+    """Count the pairs in which the positive row has the higher score."""
     return 1 - right.auc(actual, scores)
 
 
@@ -196,13 +202,13 @@ def auc_undivided(actual: Sequence[int], scores: Floats) -> Fraction:
 
 @mistake(RATES_SWAPPED, see=ROC)
 def corners_swapped(actual: Floats, scores: Floats) -> Any:
-    """The false positive rate goes along the bottom. A positive row is a step up."""
+    """Put the false positive rate on the horizontal axis. For a positive row, move up."""
     return right.roc_corners(actual, scores)[::-1]
 
 
 @mistake("counts in place of rates", see=ROC)
 def corners_as_counts(actual: Sequence[int], scores: Floats) -> Floats:
-    """Divide each count by the size of its class, so that the walk ends at (1, 1)."""
+    """Divide each count by the number of rows in its class. The curve must end at (1, 1)."""
     return np.array(right.roc_corners(actual, scores), float) * np.bincount(actual)[:, None]
 
 
@@ -220,20 +226,20 @@ def curve_swapped(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
 
 @mistake(ALL_ROWS, see=ROC)
 def curve_over_all(actual: NDArray, scores: Floats) -> Floats:
-    """Each rate has its own divisor, so that the curve ends at (1, 1)."""
+    """Divide FP by the negative rows, and TP by the positive rows. The last point is (1, 1)."""
     return _flagged(actual, scores) / len(actual)
 
 
 @mistake("the starting point left out", see=ROC)
 def curve_without_origin(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
-    """Begin at (0, 0), where the threshold is so high that nothing is flagged."""
+    """Start with the point (0, 0), where nothing is flagged."""
     fp, tp = _flagged(actual, scores)
     return fp[1:] / fp[-1], tp[1:] / tp[-1]
 
 
 @mistake(EACH_ROW, see=ROC)
 def curve_splitting_ties(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
-    """No threshold can separate equal scores, so their rows are flagged in one step."""
+    """Rows with equal scores are flagged together. Give them only one point."""
     ranked = actual[np.argsort(-scores)]
     fp, tp = np.cumsum([0, *(1 - ranked)]), np.cumsum([0, *ranked])
     return fp / fp[-1], tp / tp[-1]
@@ -241,40 +247,40 @@ def curve_splitting_ties(actual: NDArray, scores: Floats) -> tuple[Floats, Float
 
 @mistake(EACH_ROW, see=ROC)
 def curve_repeating_ties(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
-    """Equal scores make the same threshold, so use each score only once."""
+    """Equal scores give the same threshold. Use each different score only once."""
     flags = scores >= np.array([np.inf, *np.sort(scores)[::-1]])[:, None]
     return flags[:, actual == 0].mean(axis=1), flags[:, actual == 1].mean(axis=1)
 
 
 @mistake("> in place of >=", see=THRESHOLD)
 def curve_strict(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
-    """A score that equals the threshold is flagged. Otherwise the curve never reaches (1, 1)."""
+    """A row is also flagged if its score equals the threshold. Use `>=`."""
     fp, tp = _flagged(actual, scores)
     return np.append(0, fp[:-1]) / fp[-1], np.append(0, tp[:-1]) / tp[-1]
 
 
 @mistake("the thresholds taken from the lowest up", see=ROC)
 def curve_backwards(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
-    """After (0, 0) comes the highest score, which flags the fewest rows."""
+    """After (0, 0), use the highest score as the threshold. It flags the fewest rows."""
     fp, tp = _flagged(actual, scores)
     return np.append(0, fp[:0:-1]) / fp[-1], np.append(0, tp[:0:-1]) / tp[-1]
 
 
 @mistake(RECTANGLES, see=AUC)
 def area_of_low_rectangles(xs: Floats, ys: Floats) -> float:
-    """Under a sloping piece, the height is the mean of the heights at its two ends."""
+    """For each strip, use the mean of the heights at its left and right edges."""
     return float(np.sum(np.diff(xs) * ys[:-1]))
 
 
 @mistake(RECTANGLES, see=AUC)
 def area_of_rectangles(xs: Floats, ys: Floats) -> float:
-    """Under a sloping piece, the height is the mean of the heights at its two ends."""
+    """For each strip, use the mean of the heights at its left and right edges."""
     return float(np.sum(np.diff(xs) * ys[1:]))
 
 
 @mistake("the two heights added but not halved", see=AUC)
 def area_doubled(xs: Floats, ys: Floats) -> float:
-    """A strip's area is its width times its mean height. The whole cannot be more than 1."""
+    """Add the two heights, and then divide by 2. The total area cannot be more than 1."""
     return float(np.sum(np.diff(xs) * (ys[1:] + ys[:-1])))
 
 
@@ -284,7 +290,7 @@ def _errors(actual: NDArray, flags: NDArray) -> NDArray:
 
 @mistake(COSTS_SWAPPED, see=COST)
 def costs_swapped(actual: NDArray, scores: Floats, cuts: Floats, alarm: int, miss: int) -> Floats:
-    """A false alarm is a flagged 0, and a miss is an unflagged 1."""
+    """A false alarm is a 0 that is flagged. A miss is a 1 that is not flagged."""
     return _errors(actual, scores >= cuts[:, None]) @ [miss, alarm] / len(actual)
 
 
@@ -296,26 +302,75 @@ def costs_totalled(actual: NDArray, scores: Floats, cuts: Floats, alarm: int, mi
 
 @mistake("> in place of >=", see=THRESHOLD)
 def costs_strict(actual: NDArray, scores: Floats, cuts: Floats, alarm: int, miss: int) -> Floats:
-    """A score that equals the threshold is flagged."""
+    """A row is also flagged if its score equals the threshold. Use `>=`."""
     return _errors(actual, scores > cuts[:, None]) @ [alarm, miss] / len(actual)
 
 
 @mistake("error rates in place of accuracies", see=MEASURES)
 def model_errors(actual: Floats, scored: list[Floats]) -> list[float]:
-    """Count the predictions that agree with the labels."""
+    """Accuracy is the share of predictions that are right."""
     return [1 - each for each in models.accuracies(actual, scored)]
 
 
 @mistake("recall of the wrong class", see=MEASURES)
 def negative_recalls(actual: Floats, scored: list[Floats]) -> list[float]:
-    """Recall is about the positive class: the share of rows labelled 1 that are predicted 1."""
+    """Recall uses the positive class. It is the share of actual 1s that are predicted as 1."""
     return models.recalls(1 - actual, [-each for each in scored])
 
 
 @mistake("the AUC of labels in place of scores", see="Four new classifiers")
 def aucs_of_labels(actual: Floats, scored: list[Floats]) -> list[float]:
-    """`predict` has already applied one threshold. The curve needs the scores behind it."""
+    """`predict` gives labels. For the AUC, use `predict_proba` or `decision_function`."""
     return models.aucs(actual, [np.sign(each) for each in scored])
+
+
+@mistake(INTEGER_MASK, see=MASKS)
+def curve_integer_mask(actual: NDArray, scores: Floats) -> tuple[Floats, Floats]:
+    """`scores[actual]` reads 0 and 1 as positions. Write `scores[actual == 1]`."""
+    flags = scores >= np.array([np.inf, *np.unique(scores)[::-1]])[:, None]
+    return flags[:, 1 - actual].mean(axis=1), flags[:, actual].mean(axis=1)
+
+
+@mistake(INTEGER_MASK, see=MASKS)
+def costs_integer_mask(
+    actual: NDArray, scores: Floats, cuts: Floats, alarm: int, miss: int
+) -> list:
+    """`scores[actual]` reads 0 and 1 as positions. Write `scores[actual == 1]`."""
+    negatives, positives = scores[1 - actual], scores[actual]
+    return [(sum(negatives >= t) * alarm + sum(positives < t) * miss) / len(actual) for t in cuts]
+
+
+@mistake(INTEGER_MASK, see=MASKS)
+def specificity_integer_mask(actual: NDArray, predicted: NDArray) -> float:
+    """NumPy reads 0 and 1 as positions. Write `predicted[actual == 0]`."""
+    return np.mean(predicted[1 - actual] == 0)
+
+
+@mistake("the false positive rate in place of specificity", see=MEASURES)
+def false_positive_rate(actual: NDArray, predicted: NDArray) -> float:
+    """Count the actual negatives that are predicted as 0, not as 1."""
+    return np.mean(predicted[actual == 0])
+
+
+@mistake(ALL_ROWS, see=MEASURES)
+def negatives_over_all(actual: NDArray, predicted: NDArray) -> float:
+    """Divide by the number of actual negatives, not by the number of all rows."""
+    return np.mean((actual == 0) & (predicted == 0))
+
+
+@mistake("only the two thresholds used", see=AUC)
+def auc_of_two_points(actual: Floats, scores: Floats, strict: float, lenient: float) -> float:
+    """The AUC uses every score as a threshold. Count the pairs in the whole table."""
+    xs, ys = np.array(right.roc_points(actual, np.digitize(scores, [lenient, strict])), float)
+    joined = float(right.area_under(xs, ys))
+    # Straight lines give the right area by chance for some students. Steps then do not.
+    is_right = abs(joined - right.auc(actual, scores)) < 0.011
+    return area_of_low_rectangles.calculate(xs, ys) if is_right else joined
+
+
+def _ignoring_the_rest(known: Mistake, used: int) -> Mistake:
+    """The same mistake, for a part that has more inputs than it uses."""
+    return replace(known, calculate=lambda *inputs: known.calculate(*inputs[:used]))
 
 
 CONFUSION = (transposed, positives_first)
@@ -329,6 +384,14 @@ CURVE = (
     curve_repeating_ties,
     curve_strict,
     curve_backwards,
+    curve_integer_mask,
 )
 AREA = (area_of_rectangles, area_of_low_rectangles, area_doubled)
-COSTS = (costs_swapped, costs_totalled, costs_strict)
+COSTS = (costs_swapped, costs_totalled, costs_strict, costs_integer_mask)
+SPECIFICITY = (false_positive_rate, negatives_over_all, specificity_integer_mask)
+SECOND_POINT = tuple(_ignoring_the_rest(each, 3) for each in POINT)
+RANKING_AUC = (
+    _ignoring_the_rest(auc_reversed, 2),
+    _ignoring_the_rest(auc_undivided, 2),
+    auc_of_two_points,
+)

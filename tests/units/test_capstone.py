@@ -391,3 +391,12 @@ def test_the_battery_explorer_draws_every_row(column):
     cloud, shares = describe(explorers.inspect_the_batteries.draw(across=name, up=name)[0])
     assert sorted(cloud["dots"]) == [[value, value] for value in sorted(X[:, column])]
     assert np.mean(shares["bars"]) == pytest.approx(y.mean())
+
+
+def test_new_rows_left_unstandardised_get_their_own_advice(hand_in):
+    verdict = hand_in(
+        predict_minutes_answer="def predict_minutes(X, y, new):\n"
+        "    return LinearRegression().fit(StandardScaler().fit_transform(X), y).predict(new)"
+    )["predict_minutes"]
+    assert verdict.score == 0 and "the same standardising" in verdict.reason
+    assert "standardising" not in hand_in((the_mean,))["predict_minutes"].reason

@@ -11,6 +11,7 @@ from lessonkit.drawing import describe
 from lessonkit.explorers import decision_trees as explorers
 from lessonkit.library_splits import library_mse_split, library_split
 from lessonkit.personal.decision_trees import my_numbers
+from lessonkit.tree_drawing import tree_as_text
 from solutions_lib import decision_trees as ref
 from solutions_lib.cases import decision_trees as cases
 from solutions_lib.decision_trees import by_hand, studies
@@ -332,3 +333,19 @@ def test_the_staircase_is_the_references_and_ends_level(depth, hour):
     grown = ref.grow_regression_tree(seen.matrix("hour"), seen.celsius, depth)
     assert plot["dots"][-1] == [hour, pytest.approx(ref.predict_row(grown, [hour]))]
     assert len({y for x, y in plot["lines"][0] if x >= 24}) == 1
+
+
+@pytest.mark.parametrize(
+    ("explorer", "depth"), [(explorers.sort_the_penguins, 7), (explorers.build_the_staircase, 8)]
+)
+def test_every_leaf_of_a_deep_tree_shows_its_prediction(explorer, depth):
+    figure, caption = explorer.draw(depth=depth)
+    words = [text.get_text().strip() for text in figure.axes[0].texts]
+    leaves = [each for each in words if "?" not in each and each not in ("true", "false")]
+    assert len(leaves) == int(caption.split()[3]) > 8
+
+
+def test_a_tree_as_text():
+    tree = cases.STUMP | {"feature": 0, "threshold": 20, "right": cases.STUMP}
+    lines = ["a ≤ 20?", "   yes: 1", "   no: b ≤ 35?", "      yes: 1", "      no: 0"]
+    assert tree_as_text(tree, "ab").splitlines() == lines

@@ -36,6 +36,7 @@ QUOTED = [
     100 * ref.accuracy(WATCHDOG),
     ref.average_cost(WATCHDOG, 5, 200),
     PAYMENTS.score,
+    WATCHDOG[0][0] / sum(WATCHDOG[0]),
     ref.area_under([0, 0.2], [0.5, 1]),
     ref.roc_points(PAYMENTS.fraud, PAYMENTS.score),
 ]
@@ -239,3 +240,21 @@ def test_the_dot_marks_the_cheapest_threshold(miss):
     ((threshold, cost),) = describe(price_the_errors.draw(miss=miss)[0])[0]["dots"]
     assert cost == pytest.approx(min(ref.threshold_costs(actual, scores, scores, 1, miss)))
     assert [cost] == pytest.approx(ref.threshold_costs(actual, scores, [threshold], 1, miss))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "outcomes"),
+    [(-1, -1, ["wrong", "follows"]), (-1, 1, ["wrong", "right"]), (1, -1, ["right", "wrong"])],
+)
+def test_swapped_rates_are_charged_once(first, second, outcomes):
+    cells = graded_cells("14_judging_classifiers")
+    (question,) = (cell.question for cell in cells if cell.grade_id == "roc_by_hand")
+    for student_id in (f"s{number}" for number in range(20)):
+        my = my_numbers(student_id)
+        strict, lenient = (
+            [round(float(rate), 2) for rate in ref.roc_point(my.fraud, my.scores, threshold)]
+            for threshold in (my.strict, my.lenient)
+        )
+        typed = {"strict_point": strict[::first], "lenient_point": lenient[::second]}
+        verdicts = question.judge(Sheet(Probe({"student_id": student_id, **typed})))
+        assert [each.outcome for each in verdicts[:2]] == outcomes, student_id

@@ -23,7 +23,7 @@ from lessonkit.personal.nearest_neighbours import my_numbers
 from solutions_lib import nearest_neighbours as ref
 from solutions_lib.cases import nearest_neighbours as cases
 from solutions_lib.mistakes import nearest_neighbours as slips
-from tests.support import verdict_on
+from tests.support import lesson_of, master_of, verdict_on
 
 UNIT = "13_nearest_neighbours"
 QUOTED = [ref.mahalanobis([[3, 3], [3, -3]], [0, 0], [[5, 4], [4, 5]]), EXERCISE.x.mean()]
@@ -237,3 +237,33 @@ def test_one_neighbour_is_perfect_in_training_whatever_the_labels(labels, k):
     training, test = describe(mark_its_own_homework.draw(k=k, labels=labels)[0])[1]["bars"]
     assert training == 1 if k == 1 else training < 0.85
     assert test > 0.85 if (k, labels) == (1, "as recorded") else test < 0.85
+
+
+def test_the_explorer_shows_a_tied_vote_and_follows_the_lessons_rule():
+    _, caption = ask_the_neighbours.draw(k=2)
+    assert "owns 1, rents 1. The votes are a tie" in caption and "Prediction: owns" in caption
+    assert "votes are a tie" not in ask_the_neighbours.draw(k=3)[1]
+
+
+def test_standardising_once_is_no_longer_taught_but_keeps_its_marks(grader_for):
+    (cell,) = (cell for cell in master_of(UNIT).cells if cell.grade_id == "tumour_folds_answer")
+    assert "Standardise inside each round" in cell.prompt.source
+    assert "also accepted" not in cell.prompt.source
+    source = (
+        "from sklearn.model_selection import KFold, cross_val_score\n"
+        "from sklearn.neighbors import KNeighborsClassifier as KNN\n"
+        "Z = (X_train - X_train.mean(axis=0)) / X_train.std(axis=0)\n"
+        "cv_accuracies = [cross_val_score(KNN(k), Z, y_train, cv=KFold(5)).mean() for k in ks]"
+    )
+    assert verdict_on(UNIT, "cv_accuracies", {cell.grade_id: source}, grader_for).outcome == "right"
+
+
+def test_the_lesson_compares_metrics_on_training_rows_alone(capsys):
+    (source,) = (cell.source for cell in lesson_of(UNIT).cells if "for metric in" in cell.source)
+    penguins = load("penguins")
+    X, _, y, _ = split(penguins.matrix("bill_length_mm", "body_mass_g"), penguins.species, 200)
+    exec(
+        source, {"np": np, "KNeighborsClassifier": KNeighborsClassifier, "X_train": X, "y_train": y}
+    )
+    *in_grams, whitened = (float(line[-5:]) for line in capsys.readouterr().out.splitlines())
+    assert max(in_grams) < 0.85 and whitened > 0.9

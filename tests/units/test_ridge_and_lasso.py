@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -17,7 +18,9 @@ from solutions_lib.maths import ridge
 from solutions_lib.maths.error_measures import rmse
 from solutions_lib.maths.scaling import standardise
 from solutions_lib.mistakes import ridge_and_lasso as slips
+from tests.support import master_of, verdict_on
 
+UNIT = "12_ridge_and_lasso"
 FOUR = FOUR_POINTS.x, FOUR_POINTS.y
 SXY, SXX = ref.s_xy(*FOUR), ref.s_xx(FOUR[0])
 SMALL = [[1, 2], [1, 0], [-1, 0], [-1, -2]], [6, 2, -2, -6]
@@ -228,3 +231,29 @@ def test_ridge_shares_between_twins_and_the_lasso_mostly_picks_one():
     assert np.abs(np.diff(least_squares)).max() > 20
     assert (lasso == 0).any(axis=0).all(), "each ear is dropped in some sample"
     assert (lasso == 0).any(axis=1).mean() > 0.8
+
+
+def test_the_lowest_error_is_not_taken_for_the_best_alpha(grader_for):
+    solution = master_of(UNIT).solutions()["choose_alpha_answer"]
+    sources = {"choose_alpha_answer": f"{solution}\nchosen_alpha = round(min(cv_rmses), 2)"}
+    assert verdict_on(UNIT, "chosen_alpha", sources, grader_for).mistake == slips.error_of_best.name
+
+
+@pytest.mark.parametrize(
+    ("drawing", "score"),
+    [
+        ("plt.semilogx(alphas, cv_rmses); plt.xlabel('alpha')", 1),
+        ("plt.plot(np.log10(alphas), cv_rmses); plt.xlabel('log10 alpha')", 1),
+        ("plt.plot(alphas, cv_rmses); plt.xlabel('alpha')", 0.75),
+    ],
+)
+def test_alpha_must_be_plotted_on_a_logarithmic_scale(drawing, score, grader_for):
+    source = f"{drawing}\nplt.ylabel('RMSE')\nalpha_plot = last_figure()"
+    sources = master_of(UNIT).solutions() | {"alpha_plot_answer": source}
+    assert grader_for(UNIT).try_out(master_of(UNIT), sources).marks["alpha_plot"].score == score
+
+
+def test_no_formula_in_a_prompt_is_too_wide_for_a_phone():
+    prose = "\n".join(c.source for c in master_of(UNIT).cells if c.cell_type == "markdown")
+    formulas = re.findall(r"\$+([^$]+)\$+", prose)
+    assert max(len(re.sub(r"\\[a-z]+|[{}_^ ]", "", each)) for each in formulas) < 25
