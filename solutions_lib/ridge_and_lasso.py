@@ -139,18 +139,16 @@ def show_s_xy(x: Column, y: Column) -> str:
     products = show_products(
         np.subtract(x, np.mean(x)).tolist(), np.subtract(y, np.mean(y)).tolist()
     )
-    return f"Subtract the means, {term(np.mean(x))} and {term(np.mean(y))}. Then: {products}"
+    return f"Subtract the means, {_show_centre(x)} and {_show_centre(y)}. Then: {products}"
 
 
 def show_s_xx(x: Column) -> str:
     squares = show_squares(np.subtract(x, np.mean(x)).tolist())
-    return f"Subtract the mean, {term(np.mean(x))}. Then: {squares}"
+    return f"Subtract the mean, {_show_centre(x)}. Then: {squares}"
 
 
 def show_intercept(x: Column, y: Column, slope: float) -> str:
-    return (
-        f"mean of y − slope × mean of x = {term(np.mean(y))} − {term(slope)} × {term(np.mean(x))}"
-    )
+    return f"mean of y − slope × mean of x = {_show_centre(y)} − {term(slope)} × {_show_centre(x)}"
 
 
 def show_lasso_slope(sxy: float, sxx: float, n: int, alpha: float) -> str:
@@ -188,6 +186,10 @@ def show_kept(table: ArrayLike, y: ArrayLike, alpha: float, names: Sequence[str]
 
 def show_kept_scaled(table: ArrayLike, y: ArrayLike, alpha: float, names: Sequence[str]) -> str:
     return f"Standardise, and fit again. {show_kept(standardise(table), y, alpha, names)}"
+
+
+def _show_centre(values: Column) -> str:
+    return term(total(values) / len(values))
 
 
 def _show_soft(z: float, alpha: float) -> str:

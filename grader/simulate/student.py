@@ -101,6 +101,7 @@ def _plot(
             lines.append(code.sketch(part, _calculate(part, behaviours[part], sheet, own)))
         else:
             lines.append("plt.xlabel('x'); plt.ylabel('y'); plt.legend(['drawn'])")
+            lines += [f"plt.{side}scale('log')" for side in getattr(part, "log", "")]
     return "\n".join([*lines, f"{parts[0].name} = plt.gcf()"])
 
 

@@ -85,7 +85,7 @@ def show_share_removed(means: Column, baseline: float) -> str:
 
 def show_mean_baseline(y: Floats) -> str:
     return (
-        f"The mean is {term(np.mean(y))}. If you predict it for every row, the SSE is "
+        f"The mean is {term(y.mean())}. If you predict it for every row, the SSE is "
         f"{np.var(y) * len(y):.1f}. The RMSE is √({np.var(y) * len(y):.1f} / {len(y)})."
     )
 

@@ -35,6 +35,7 @@ each_problem = pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: 
 QUOTED = [
     [EXAMPLE[2].mean(), EXAMPLE[2].std(ddof=1), EXAMPLE[2].mean() + sem(EXAMPLE[2])],
     [ref.rate(20, 100), ref.rate(80, 100), ref.standard_error(0.2, 100)],
+    2 * ref.standard_error(0.2, 100),
     ref.two_errors_either_side(0.2, ref.standard_error(0.2, 100)),
 ]
 
@@ -277,7 +278,7 @@ def test_a_claim_is_marked_by_how_near_it_comes(rmse, rate, score, hand_in):
         ("np.full(len(new), np.nan)", "NaN"),
         ("np.full(len(new), 1e200)", "enormous"),
         ("np.full(len(new), 0.4)", "not probabilities"),
-        ("y", "5000, not 400"),
+        ("y", "length 4, not 320"),
         ("['no'] * len(new)", "should be a number"),
         ("1 / 0", "ZeroDivisionError"),
     ],

@@ -74,7 +74,7 @@ class Labels(OnFigure):
             mistake, share, early = "no legend", SHARE_FOR_THE_AXES, problem
         elif problem := self._misnamed_series(figure, sheet):
             mistake, share = "legend entries exchanged", SHARE_FOR_THE_AXES
-        elif plain_axes := [s for s in self.log if not any(s in axes.log for axes in figure)]:
+        elif plain_axes := self._plain_axes(figure, sheet):
             side = plain_axes[0]
             problem = f'The {side} axis should be logarithmic. Use `plt.{side}scale("log")`.'
             mistake, share, early = "a linear axis", SHARE_FOR_THE_AXES, problem
@@ -83,6 +83,17 @@ class Labels(OnFigure):
         x, y = (", ".join(_labels(figure, side)) for side in "xy")
         marked = _safe(f"x axis “{x}”, y axis “{y}”", 200)
         return self.verdict("wrong", problem, share, mistake, marked=marked, early=early)
+
+    def _plain_axes(self, figure: list[Drawn], sheet: Sheet) -> list[str]:
+        """Axes that should be logarithmic and are not. Drawing the logarithms themselves counts."""
+        sides = [side for side in self.log if not any(side in axes.log for axes in figure)]
+        redrawn = (
+            each.fits(figure, points)
+            for each in self.elements(sheet)
+            for route in each.roughly
+            for points in each.results(route, sheet, follow=True)
+        )
+        return [] if sides and any(redrawn) else sides
 
     def _misnamed_axis(self, figure: list[Drawn], sheet: Sheet) -> str | None:
         x, y = (self.x, self.y) if self.x or self.y else self._plotted_names(sheet)
