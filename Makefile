@@ -5,6 +5,9 @@ PYTEST := $(BIN)/pytest -n auto --dist loadgroup
 # A notebook's cells share a kernel, so each file stays on one worker.
 NBVAL := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadfile -q --nbval-lax --nbval-current-env
 WINE := .venv-wine
+# Wine's own C runtime lacks functions that NumPy calls, and its WMI stalls Python.
+WINE_SETTINGS := WINEPREFIX="$(CURDIR)/$(WINE)/prefix" WINEDEBUG=-all PYTHONDONTWRITEBYTECODE= \
+	WINEDLLOVERRIDES='ucrtbase=n,b;wbemprox,mscoree,mshtml=d'
 FOR_WINDOWS := $(WINE)/tools/bin/pip install --quiet --no-deps --no-compile --only-binary :all: \
 	--platform win_amd64 --python-version 3.12 --ignore-requires-python \
 	--target $(WINE)/python/Lib/site-packages
@@ -46,7 +49,7 @@ lowest:
 # The main commands, with Windows Python under Wine. It needs micromamba, and Wine or root on Debian.
 wine: $(INSTALLED) $(WINE)/installed
 	$(FOR_WINDOWS) --upgrade .
-	$(BIN)/pytest tests/wine
+	$(WINE_SETTINGS) $(BIN)/pytest tests/wine
 
 $(WINE)/installed: pyproject.toml constraints.txt
 	command -v wine && command -v ld || { apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
@@ -61,8 +64,13 @@ $(WINE)/installed: pyproject.toml constraints.txt
 		--python-platform windows --python-version 3.12 --output-file $(WINE)/pins.txt
 	$(FOR_WINDOWS) --requirement $(WINE)/pins.txt
 	ld -m i386pep --shared --entry 0 -o $(WINE)/python/bcryptprimitives.dll tests/wine/bcryptprimitives.def
-	WINEPREFIX="$(CURDIR)/$(WINE)/prefix" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=d' \
-		wine winecfg -v win10
+	$(WINE_SETTINGS) wine winecfg -v win10
+# nbgrader runs alembic.exe, which only a pip on Windows makes.
+	$(WINE)/tools/bin/pip download --quiet --no-deps --constraint constraints.txt --dest $(WINE) alembic
+	: | $(WINE_SETTINGS) wine $(WINE)/python/python.exe $(WINE)/python/lib/python3.12/site-packages/pip install \
+		--quiet --no-index --no-deps --ignore-installed --no-warn-script-location \
+		$(WINE)/alembic-*.whl 2>&1 | cat
+	test -f $(WINE)/python/Scripts/alembic.exe
 	touch $@
 
 lint: $(INSTALLED)

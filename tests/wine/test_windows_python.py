@@ -1,7 +1,6 @@
 """The main commands, with the Windows Python that `make wine` installs."""
 
 import http.cookiejar
-import os
 import shutil
 import subprocess
 import urllib.request
@@ -14,17 +13,11 @@ from tests.grading.hard_class import hand_in_hard_class
 
 RIG = Path(__file__).parents[2] / ".venv-wine"
 WORKBOOK = ["wine", RIG / "python" / "python.exe", "-m", "grader"]
-ENVIRONMENT = os.environ | {
-    "WINEPREFIX": str(RIG / "prefix"),
-    "WINEDEBUG": "-all",
-    # Wine's own C runtime lacks functions that NumPy calls, and its WMI stalls Python.
-    "WINEDLLOVERRIDES": "ucrtbase=n,b;wbemprox=d",
-}
 
 
 def start(folder, *arguments, **streams):
     command = [*WORKBOOK, *arguments]
-    return subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdin=subprocess.PIPE, **streams)
+    return subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, **streams)
 
 
 def on_windows(folder, *arguments, fails=False):
