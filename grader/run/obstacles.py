@@ -11,8 +11,10 @@ from pathlib import Path
 from subprocess import SubprocessError
 from types import ModuleType
 
+import numpy
 from IPython.core.error import UsageError
 
+from grader.run import libraries
 from grader.run.messages import Obstacle
 
 # No hand-out has the first two, and every hand-out has all of the third.
@@ -22,12 +24,10 @@ WELL_KNOWN = (
     "math random statistics itertools collections fractions"
 )
 NOT_MODULES = ("np", "pd", "plt", "sns", "pyplot", "scikit_learn", "scikitlearn")
-# Methods and arguments that other versions of pandas, scikit-learn and Matplotlib accept.
+# The library says so itself. Matplotlib's old `labels` would pass for a misspelling of `label`.
 RETIRED = re.compile(
-    r"(?:DataFrame|Series)' object has no attribute '(?:append|applymap|iteritems|ix|mad)'"
-    r"|unexpected keyword argument '(?:squared|normalize|sparse|multi_class|base_estimator|labels"
-    r"|tick_labels|delim_whitespace|method|penalty|n_alphas|store_cv_values|fit_params|newshape)'"
-    r"|attribute '(?:get_feature_names|ptp|itemset|tostring)'|is not a valid package style"
+    r"was removed (in|from)|was a deprecated alias|is not a valid package style"
+    r"|boxplot\(\) got an unexpected keyword argument 'labels'"
 )
 REFUSED = re.compile(r"Permission denied|not permitted|unable to open database|start new thread")
 DISK_FULL = re.compile(r"No space left|disk is full|quota exceeded|\d+ requested and \d+ written")
@@ -92,11 +92,12 @@ def _obstacle(error: BaseException) -> Obstacle | None:
         return Obstacle("disk")
     if isinstance(error, FileNotFoundError) or re.search(r"non-existent dir|not found\.$", text):
         return _missing_file(str(getattr(error, "filename", None) or text.rpartition(": ")[2]))
-    if RETIRED.search(text) or re.search(r"was removed in|was a deprecated alias", text):
+    if RETIRED.search(text):
         return Obstacle("version")
     if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType) and error.name:
-        is_library = "-packages" in (getattr(error.obj, "__file__", None) or "")
-        return missing_import(f"{error.obj.__name__}.{error.name}") if is_library else None
+        return _missing_attribute(error.obj, error.name)
+    if lacked := libraries.lacked_name(error):
+        return None if is_misspelling(*lacked) else Obstacle("version")
     if isinstance(error, SyntaxError):
         newer = sys.version_info < (3, 12) and NEWER_F_STRING.search(error.text or "")
         return Obstacle("version") if newer else None
@@ -106,6 +107,15 @@ def _obstacle(error: BaseException) -> Obstacle | None:
         return None
     is_system = isinstance(error, OSError | SubprocessError | BrokenExecutor)
     return Obstacle("sandbox") if is_system or REFUSED.search(text) else None
+
+
+def _missing_attribute(module: ModuleType, name: str) -> Obstacle | None:
+    if libraries.is_library(module):
+        return missing_import(f"{module.__name__}.{name}")
+    # A newer Python may have it, unless it is NumPy's and was looked for in the wrong place.
+    is_standard = module.__name__ in sys.stdlib_module_names
+    is_slip = name in dir(numpy) or is_misspelling(name, dir(module))
+    return Obstacle("version") if is_standard and not is_slip else None
 
 
 def _missing_file(path: str) -> Obstacle | None:

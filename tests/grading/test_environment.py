@@ -113,6 +113,47 @@ def test_a_students_own_mistake_is_marked_with_no_person(line, grade):
     assert graded.lost and not graded.problems
 
 
+@pytest.mark.parametrize(
+    ("line", "asks"),
+    [
+        ("pd.DataFrame().append([])", True),
+        ("pd.Series([1]).method_of_next_year()", True),
+        ("pd.Series([1]).fillna(method='ffill')", True),
+        ("np.ones(2).tostring()", True),
+        ("np.reshape([1], option_of_next_year=1)", True),
+        ("LinearRegression(normalize=True)", True),
+        ("LinearRegression().fit([[1]], [1]).residues_", True),
+        ("mean_squared_error([1], [1], squared=False)", True),
+        ("plt.plot([1], option_of_next_year=1)", True),
+        ("math.function_of_next_year([1])", True),
+        ("pd.Series([1]).maen()", False),
+        ("pd.DataFrame({'price': [1]}).Price", False),
+        ("np.mean([1], axsi=0)", False),
+        ("np.ones(2).append(1)", False),
+        ("LinearRegression(fit_intercep=True)", False),
+        ("LinearRegression().coef_", False),
+        ("mean_squared_error([1], [1], sample_weights=[1])", False),
+        ("plt.plot([1], colour='red')", False),
+        ("[1].mean()", False),
+        ("math.sqr(2)", False),
+        ("def mean(x): ...\nmean(1, power=2)", False),
+        ("(lambda: 1)(power=2)", False),
+    ],
+)
+def test_a_name_that_a_library_lacks_waits_for_a_person_unless_it_is_a_slip(
+    line, asks, fork_server
+):
+    imports = (
+        "import math, numpy as np, pandas as pd, matplotlib.pyplot as plt\n"
+        "from sklearn.linear_model import LinearRegression\n"
+        "from sklearn.metrics import mean_squared_error\n"
+    )
+    fork_server.warm(["pandas", "sklearn.linear_model"])
+    with Session(fork_server, Limits(), {}) as session:
+        assert session.run(imports + line).error.startswith(("AttributeError", "TypeError"))
+        assert [each.cause for each in session.obstacles] == ["version"] * asks
+
+
 def test_a_stop_is_not_blamed_for_marks_that_it_cannot_have_cost(grade):
     notebook = solved("ada", **{ORDER: "books_to_order = -1"})
     mount = "from google.colab import drive\ndrive.mount('/content/drive')"
