@@ -61,7 +61,7 @@ def _questions(master: Master, commented: set[str]) -> list[QuestionCells]:
     return [
         QuestionCells(
             cell,
-            cell.title if cell.title and uses[cell.title] == 1 else _with_id(cell),
+            cell.section if cell.section and uses[cell.title] == 1 else _with_id(cell),
             _prompt((cell.answers or [cell])[0]),
         )
         for cell in cells
@@ -69,7 +69,7 @@ def _questions(master: Master, commented: set[str]) -> list[QuestionCells]:
 
 
 def _with_id(cell: Cell) -> str:
-    return f"{cell.title}: `{cell.grade_id}`" if cell.title else f"`{cell.grade_id}`"
+    return f"{cell.section}: `{cell.grade_id}`" if cell.section else f"`{cell.grade_id}`"
 
 
 def _owner(

@@ -44,6 +44,9 @@ def _prove_full_marks(master: Master, answers: dict[str, str], grader: Grader, w
             errors = " ".join(output.text for output in run.outputs if output.kind == "error")
             line = "".join(f", line {n}" for n in re.findall(r"Line (\d+): ", errors)[-1:])
             cause = run.error or f"its code {run.stopped}"
+            met = [each for found in graded.hindrances.values() for each in found]
+            if run.error and (reasons := [each.reason for each in met if each.slot is slot]):
+                cause += f" ({reasons[0]})"
             raise CourseFault(slot.planned.where + line, f"{when}{cause}")
     if graded.problems:
         raise CourseFault(

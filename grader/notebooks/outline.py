@@ -43,6 +43,8 @@ class Cell:
     points: float | None = None
     question: Question | None = None
     title: str = ""
+    # The title, unless that is the whole notebook's and so tells no question from another.
+    section: str = ""
     # Its file and position, for an author's error.
     where: str = ""
     # What its parts add up to as written, where that is not what the cell is worth.
@@ -94,7 +96,18 @@ def outline(notebook: NotebookNode, name: str) -> list[Cell]:
                 assert cell.question
                 answer.names += cell.question.names
                 answer.seconds = max(answer.seconds, cell.question.seconds)
+    whole = _notebook_title(cells)
+    for cell in cells:
+        cell.section = "" if cell.title == whole else cell.title
     return cells
+
+
+def _notebook_title(cells: list[Cell]) -> str:
+    """The first heading, if it is the only one, or the only one of the top level."""
+    text = "\n".join(cell.source for cell in cells if cell.role in (Role.TEXT, Role.TASK))
+    headings = HEADING.findall(text)
+    is_whole = len(headings) == 1 or re.findall(r"^# +(.+)$", text, re.M) == headings[:1]
+    return headings[0] if headings and is_whole else ""
 
 
 def _cell(node: NotebookNode, index: int, name: str) -> Cell:

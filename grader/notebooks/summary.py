@@ -125,7 +125,7 @@ def _model_answer(cell: Cell) -> str:
 
 
 def _title(master: Master, cell: Cell) -> str:
-    title = re.sub(r" \([\d.]+ points?\b.*\)$", "", cell.title)
+    title = re.sub(r" \([\d.]+ points?\b.*\)$", "", cell.section)
     shared = sum(each.title == cell.title for each in master.marked) > 1
     return f"{title} ({cell.grade_id})" if title and shared else title or cell.grade_id
 

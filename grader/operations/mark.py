@@ -28,7 +28,7 @@ def mark(course: Course, path: Path, launcher: Launcher) -> Iterator[str]:
     for cell in master.marked:
         result = graded.marks[cell.grade_id]
         score = "for a person to mark, out" if cell.is_hand_marked else f"{result.score or 0:g}"
-        yield f"{cell.title or cell.grade_id}: {score} of {cell.points:g}"
+        yield f"{cell.section or cell.grade_id}: {score} of {cell.points:g}"
         yield from dict.fromkeys(
             f"  {SIGNS[each.outcome]} {each.message}" for each in result.verdicts
         )
