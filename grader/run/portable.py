@@ -61,6 +61,9 @@ class Spawner(Launcher):
 class SpawnedProcess(Process):
     """Once it has seen hidden inputs, the session replaces it."""
 
+    # On Windows, each look lists every process of the machine.
+    _look_seconds = 0.25
+
     def __init__(
         self, spawn: Callable[[], subprocess.Popen[bytes]], limits: Limits, scratch: Scratch
     ) -> None:

@@ -50,6 +50,8 @@ class Use:
 
 
 class Process(ABC):
+    _look_seconds = TICK_SECONDS
+
     def __init__(self, limits: Limits, scratch: Scratch) -> None:
         self._limits, self._scratch = limits, scratch
         self._next_look = float("inf")
@@ -76,7 +78,7 @@ class Process(ABC):
             self._channel = Channel(self._line, self._watch)
             self._pid = self._wait_for_start()
             self._held = held.pop_all()
-        self._next_look = time.monotonic() + TICK_SECONDS
+        self._next_look = time.monotonic() + self._look_seconds
 
     @abstractmethod
     def _launch(self, held: ExitStack) -> socket.socket:
@@ -89,7 +91,7 @@ class Process(ABC):
     def ask(self, request: Any, kind: Any, seconds: float) -> Any:
         """Send a request and return its reply, or raise Stopped."""
         self._seconds = seconds
-        # The last look was at most a tick of running time ago, which is precise enough.
+        # The last look was a fraction of a second of running time ago, which is precise enough.
         self._cpu_before, self._asked_at = self.cpu_seconds, time.monotonic()
         self._clear_progress()
         try:
@@ -137,7 +139,7 @@ class Process(ABC):
         now = time.monotonic()
         if now < self._next_look:
             return
-        self._next_look = now + TICK_SECONDS
+        self._next_look = now + self._look_seconds
         use = self._use()
         self.cpu_seconds = max(self.cpu_seconds, use.cpu_seconds)
         limits, order = self._limits, self._order
