@@ -139,7 +139,6 @@ class Process(ABC):
         now = time.monotonic()
         if now < self._next_look:
             return
-        self._next_look = now + self._look_seconds
         use = self._use()
         self.cpu_seconds = max(self.cpu_seconds, use.cpu_seconds)
         limits, order = self._limits, self._order
@@ -151,6 +150,8 @@ class Process(ABC):
             "memory": use.memory > limits.memory_mb * 2**20,
             "files": is_overfull(self._scratch.home, *room),
         }
+        # Counted from now, so that slow looks cannot take all the time.
+        self._next_look = time.monotonic() + self._look_seconds
         if stopped := next((self._over(limit) for limit in exceeded if exceeded[limit]), None):
             raise stopped
 

@@ -97,10 +97,12 @@ class Scratch:
             return False
 
     def _listing(self) -> Listing:
+        # On Windows, an entry's own facts have no file number and can be out of date.
+        found = {entry.path: os.lstat(entry.path) for entry in _walk(self.home)}
         return {
             path: (facts.st_mode, facts.st_ino)
             + (() if stat.S_ISDIR(facts.st_mode) else (facts.st_size, facts.st_mtime_ns))
-            for path, facts in _walk(self.home)
+            for path, facts in found.items()
         }
 
     def _write(self, name: str, content: bytes) -> Path:
@@ -113,7 +115,8 @@ class Scratch:
 def is_overfull(folder: Path, max_bytes: int, max_files: int) -> bool:
     size = 0
     try:
-        for count, (_, facts) in enumerate(_walk(folder), 1):
+        for count, entry in enumerate(_walk(folder), 1):
+            facts = entry.stat(follow_symlinks=False)
             size += 0 if stat.S_ISDIR(facts.st_mode) else facts.st_size
             if count > max_files or size > max_bytes:
                 return True
@@ -124,14 +127,13 @@ def is_overfull(folder: Path, max_bytes: int, max_files: int) -> bool:
     return False
 
 
-def _walk(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+def _walk(folder: Path) -> Iterator[os.DirEntry[str]]:
     waiting = [str(folder)]
     while waiting:
         with os.scandir(waiting.pop()) as entries:
             for entry in entries:
-                facts = os.lstat(entry.path)  # On Windows, the entry's own can be out of date.
-                yield entry.path, facts
-                if stat.S_ISDIR(facts.st_mode):
+                yield entry
+                if entry.is_dir(follow_symlinks=False):
                     waiting.append(entry.path)
 
 
