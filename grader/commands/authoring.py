@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from grader.commands import current_course, say, units_argument
+from grader.errors import WorkbookError
 from grader.progress import with_progress
 
 
@@ -36,6 +37,12 @@ def lab(options: tuple[str, ...]) -> None:
     """
     from grader.course.canvas import TOKEN_VARIABLE
 
+    if "JUPYTERHUB_USER" in os.environ:
+        raise WorkbookError(
+            "On JupyterHub, use the JupyterLab that you are in: choose Formgrader in its "
+            "Nbgrader menu. If it does not show this course, ask the administrator to follow "
+            "docs/jupyterhub.md."
+        )
     root = str(current_course().root)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
     # A marker may run a student's notebook there.
@@ -68,9 +75,11 @@ def release(units: tuple[str, ...]) -> None:
     would give an answer away. Its last release then stays as it was.
     """
     course = current_course()
+    from grader.course.privacy import exposed_answers
     from grader.operations.release import release
 
     say(release(course, course.units(units)))
+    say(exposed_answers(course.root) if "JUPYTERHUB_USER" in os.environ else [])
 
 
 @click.command()

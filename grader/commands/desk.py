@@ -1,5 +1,6 @@
 """The marking desk, and the commands for markers who use it or cannot."""
 
+import os
 from pathlib import Path
 
 import click
@@ -13,12 +14,19 @@ from grader.errors import WorkbookError
 @click.option("--port", default=DEFAULT_PORT, show_default=True, type=click.IntRange(0, 65_535))
 @click.option("--url", metavar="URL", help="Its address behind your own web server.")
 @click.option("--new-link", is_flag=True, help="Replace the instructor's link.")
-def desk(port: int, url: str | None, new_link: bool) -> None:
+@click.option("--hub", is_flag=True, help="Run as a JupyterHub service, with the Hub's sign-in.")
+def desk(port: int, url: str | None, new_link: bool, hub: bool) -> None:
     """Serve the marking desk, and print the instructor's link.
 
     It listens on this computer only. Make a link for each marker on its Markers page.
     """
     course = current_course()
+    if hub:
+        if "JUPYTERHUB_SERVICE_NAME" not in os.environ:
+            raise WorkbookError("--hub is for a service that JupyterHub starts. Leave it out.")
+        from grader.desk.hub import serve as serve_on_hub
+
+        return serve_on_hub(course)
     from grader.desk.server import serve
 
     def ready(link: str) -> None:

@@ -1,4 +1,4 @@
-"""Who may use the desk, and from where. Another way to sign in replaces `identify` alone."""
+"""Who may use the desk, and from where. hub.py has the other way to sign in."""
 
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -15,6 +15,8 @@ TOKEN = "token"
 
 
 class Access:
+    has_links = True
+
     def __init__(self, secret: bytes, url: str) -> None:
         """`url` is the desk's address as its users see it. Its path is the prefix of every page."""
         parts = urlsplit(url)
@@ -42,12 +44,18 @@ class Access:
         token = given[-1].decode(errors="replace") if given else cookie.value if cookie else ""
         return marker_with(database, self._secret, token)
 
+    def is_own_host(self, request: HTTPServerRequest) -> bool:
+        return request.host_name in (*LOCAL_NAMES, self._host)
+
+    def own_origins(self, request: HTTPServerRequest) -> list[str]:
+        return [self._origin, f"http://{request.host}"]
+
     def is_same_origin(self, request: HTTPServerRequest) -> bool:
         """Another site may link to a page. It may not fetch one, frame one or send a form."""
-        if request.host_name not in (*LOCAL_NAMES, self._host):
+        if not self.is_own_host(request):
             return False
         if origin := request.headers.get("Origin"):
-            return origin in (self._origin, f"http://{request.host}")
+            return origin in self.own_origins(request)
         site = request.headers.get("Sec-Fetch-Site", "none")
         is_visit = request.headers.get("Sec-Fetch-Dest") == "document"
         return request.method == "GET" and (site in ("none", "same-origin") or is_visit)

@@ -7,6 +7,9 @@ const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const isBusy = () => document.body.ariaBusy === "true";
 let retry, poll;
 
+// JupyterHub takes a script's request only with this cookie's value.
+const proof = () => ({ "X-XSRFToken": document.cookie.match(/(?:^|; )_xsrf=([^;]*)/)?.[1] ?? "" });
+
 function complain(text) {
   (find("dialog[open] .problem") ?? find("#problem") ?? find("#refusal")).textContent = text;
 }
@@ -64,7 +67,7 @@ function display(page, address, isNew) {
 async function request(address, options) {
   document.body.ariaBusy = "true";
   try {
-    const reply = await fetch(address, options);
+    const reply = await fetch(address, { ...options, headers: proof() });
     const isFile = reply.headers.has("Content-Disposition");
     const content = isFile ? await reply.blob() : parse(await reply.text());
     return { reply, isFile, content };
@@ -112,7 +115,7 @@ async function send(form, button) {
 }
 
 async function followJobs() {
-  const page = await fetch(find("#jobs").dataset.from).then((reply) => reply.text(), () => "");
+  const page = await fetch(find("#jobs").dataset.from, { headers: proof() }).then((reply) => reply.text(), () => "");
   const jobs = find("#jobs", parse(page));
   if (jobs) find("#jobs")?.replaceWith(jobs);
   const isTyping = document.activeElement.matches("input, select, textarea");

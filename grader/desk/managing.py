@@ -19,6 +19,8 @@ EVERYTHING = "*"
 
 class MarkersPage(Page):
     def show(self) -> Reply:
+        if not self.desk.access.has_links:
+            return self.page("hub_markers")
         others = [each for each in markers(self.database) if each.name != INSTRUCTOR]
         links = [(each, self.desk.access.link(each)) for each in others]
         return self.page("markers", links=links, units=self.units, everything=EVERYTHING)

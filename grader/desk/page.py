@@ -52,6 +52,7 @@ class Page(RequestHandler):
     """A page defines `show`, `change` or both. They run in a thread, with the gradebook open."""
 
     for_markers = False
+    refusals = REFUSALS
     marker: Marker
 
     def initialize(self, desk: Desk) -> None:
@@ -105,7 +106,7 @@ class Page(RequestHandler):
         if not self.desk.access.is_same_origin(self.request):
             raise HTTPError(421)
         with self.desk.opened() as (self.course, self.database):
-            if not (marker := self.desk.access.identify(self.request, self.database)):
+            if not (marker := self.identify()):
                 raise HTTPError(401)
             self.marker = marker
             if TOKEN in self.request.query_arguments:
@@ -114,8 +115,11 @@ class Page(RequestHandler):
                 raise HTTPError(403)
             return method(*steps)
 
+    def identify(self) -> Marker | None:
+        return self.desk.access.identify(self.request, self.database)
+
     def write_error(self, status_code: int, **details: Any) -> None:
-        said = details.get("said") or REFUSALS.get(status_code, FAILURE)
+        said = details.get("said") or self.refusals.get(status_code, FAILURE)
         if status_code in (401, 421):
             self.set_status(403)
         template = self.desk.templates.get_template("error.html.j2")

@@ -7,6 +7,7 @@ import signal
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
+from socket import socket
 from typing import Any
 
 from tornado.httpserver import HTTPServer
@@ -57,9 +58,9 @@ class Asset(RequestHandler):
         self.write(b"".join(path.read_bytes() for path in paths))
 
 
-def application(desk: Desk) -> Application:
+def application(desk: Desk, pages: dict[str, type[Page]] = PAGES, **settings: Any) -> Application:
     prefix, given = re.escape(desk.access.prefix), {"desk": desk}
-    routes: list[Any] = [(prefix + path, page, given) for path, page in PAGES.items()]
+    routes: list[Any] = [(prefix + path, page, given) for path, page in pages.items()]
     routes.append((f"{prefix}({'|'.join(map(re.escape, ASSETS))})", Asset))
     return Application(
         routes,
@@ -67,6 +68,7 @@ def application(desk: Desk) -> Application:
         default_handler_args=given,
         # Tornado's own log would print addresses, and a link's has its token.
         log_function=lambda handler: None,
+        **settings,
     )
 
 
@@ -74,28 +76,40 @@ def serve(
     course: Course, port: int, url: str | None, new_link: bool, ready: Callable[[str], None]
 ) -> None:
     """Run until interrupted. `ready` is given the instructor's link."""
+    sockets = listen(port)
+    url = url or f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/"
+
+    def make(desk: Desk) -> Application:
+        with desk.opened() as (_, database):
+            ready(desk.access.link(instructor(database, new_link)))
+        return application(desk)
+
+    run(course, Access(course_secret(course), url), sockets, make)
+
+
+def listen(port: int) -> list[socket]:
     try:
-        sockets = bind_sockets(port, LOOPBACK)
+        return bind_sockets(port, LOOPBACK)
     except OSError as error:
         raise WorkbookError(
             f"Port {port} cannot be used ({error.strerror}). If the desk is not running already, "
             "choose another with --port."
         ) from error
-    url = url or f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/"
+
+
+def run(
+    course: Course, access: Access, sockets: list[socket], make: Callable[[Desk], Application]
+) -> None:
     logging.getLogger("tornado.general").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-    async def run(desk: Desk) -> None:
-        with desk.opened() as (_, database):
-            link = desk.access.link(instructor(database, new_link))
-        HTTPServer(application(desk), max_body_size=MAX_UPLOAD_BYTES).add_sockets(sockets)
-        ready(link)
+    async def answer(desk: Desk) -> None:
+        HTTPServer(make(desk), max_body_size=MAX_UPLOAD_BYTES).add_sockets(sockets)
         with suppress(WorkbookError):  # The page that needs the units shows what is wrong.
             await asyncio.to_thread(
                 desk.units.descriptions, course, course.collected(course.units())
             )
         await asyncio.Event().wait()
 
-    access = Access(course_secret(course), url)
     with closing(Desk(course, access)) as desk, suppress(KeyboardInterrupt):
-        asyncio.run(run(desk))
+        asyncio.run(answer(desk))

@@ -18,13 +18,17 @@ SETTINGS = {
 }
 
 
+def write_settings(config):
+    for name, values in SETTINGS.items():
+        path = config / "lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+
+
 @contextmanager
 def jupyterlab(folder, home, *command):
     """Yield the server's address. `home` takes all that Jupyter would keep for the user."""
-    for name, values in SETTINGS.items():
-        path = home / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
+    write_settings(home / "config")
     environment = os.environ | {
         "JUPYTER_CONFIG_DIR": str(home / "config"),
         "JUPYTER_DATA_DIR": str(home / "data"),
