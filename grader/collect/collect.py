@@ -39,7 +39,7 @@ class Collection:
     ) -> None:
         """With `on_time`, the instructor vouches for work that has no time."""
         self._course, self._database, self._unit, self._source = course, database, unit, source
-        self.people = People(course, database)
+        self.people = People.of(course, database)
         self._groups = Groups(database, unit)
         self._journal = Journal(course, unit, source)
         self._store = SubmissionStore(course, unit, self._journal)

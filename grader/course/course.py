@@ -124,6 +124,9 @@ class Course:
             f.name for f in _folders_in(self.root / layout.SUBMITTED) if Path(f, unit).is_dir()
         )
 
+    def has_work(self, unit: str) -> bool:
+        return any(Path(f, unit).is_dir() for f in _folders_in(self.root / layout.SUBMITTED))
+
     def collected(self, units: list[str]) -> list[str]:
         """Those of the units that have submissions. There must be one."""
         if found := list(filter(self.submitters, units)):

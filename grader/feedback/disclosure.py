@@ -57,7 +57,7 @@ class Policy:
         self._now = deadlines.now()
         self._tries = course.settings(Feedback).tries
         self._history: dict[str, list[Given]] = {}
-        for student in among or [None]:
+        for student in among or [""]:
             self._history |= given_in(database, unit, student)
         self._schedule = schedule = schedule_of(database, unit)
         self._groups = Groups(database, unit)
@@ -68,7 +68,7 @@ class Policy:
             for student in students:
                 schedule.read(student)
         else:
-            students = {*People(course, database).enrolled, *course.submitters(unit)}
+            students = {*People.of(course, database).enrolled, *course.submitters(unit)}
             schedule.read()
         self._absent = excused(database, unit) | withdrawn(database)
         self._slip_days = defaultdict(

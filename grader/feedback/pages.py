@@ -50,7 +50,8 @@ def write_pages(
 ) -> list[Written]:
     groups = Groups(database, unit)
     rubrics: dict[str, dict[CellKey, list[ItemResult]]] = {}
-    for author in [each for student in policy.among for each in groups.members(student)] or [None]:
+    authors = [each for student in policy.among for each in groups.members(student)]
+    for author in authors or [""]:
         rubrics |= rubric_results(database, unit, author)
     written, waiting = [], iter(standings)
     while batch := list(islice(waiting, BATCH_SIZE)):

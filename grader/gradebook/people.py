@@ -1,11 +1,13 @@
 """Who is in the class, and every id and name by which each can be found."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, Table, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from grader.course.course import Course
@@ -52,6 +54,11 @@ def save_aliases(database: Connection, aliases: Iterable[tuple[str, str, str]]) 
         database.execute(insert(ALIASES).on_conflict_do_nothing(), rows)
 
 
+def _all_of(table: Table) -> Select:
+    """A query for a whole table as one text."""
+    return select(func.json_group_array(func.json_array(*table.c)))
+
+
 class People:
     def __init__(self, course: Course, database: Connection) -> None:
         self.enrolled = {row.id: row for row in database.execute(select(STUDENTS))}
@@ -69,6 +76,21 @@ class People:
             self._index[NAME, name_key(self.name(student))].add(student)
             self._index[TYPED, normal_id(row.email)].add(student)
             self._index[MAILBOX, normal_id(row.email).partition("@")[0]].add(student)
+
+    @classmethod
+    def of(cls, course: Course, database: Connection) -> "People":
+        """For a process that asks again and again. Indexing a class is slow; comparing is not."""
+        rows = [database.scalar(_all_of(table)) for table in (STUDENTS, ALIASES)]
+        top = course.root / SUBMITTED
+        folders = set(os.listdir(top) if top.is_dir() else ())  # noqa: PTH208
+        before, people = course.cache.get(cls, (None, None))
+        if not people or before != (rows, folders - people.enrolled.keys()):
+            people = cls(course, database)
+            course.cache[cls] = (rows, folders - people.enrolled.keys()), people
+        # `admit` adds spellings.
+        people = copy(people)
+        people._spelling = dict(people._spelling)
+        return people
 
     def aliases(self, student: str) -> frozenset[str]:
         """Every id that the student may rightly type."""

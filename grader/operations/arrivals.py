@@ -1,5 +1,6 @@
 """Collecting, grading and answering a few students' work, without going through the class."""
 
+import gc
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from grader.gradebook.database import connect, editing
 from grader.gradebook.exports import mark_stale_exports, returned
 from grader.gradebook.given import sent_in
 from grader.gradebook.groups import Groups
-from grader.gradebook.pending import StoredResults
+from grader.gradebook.pending import StoredResults, enrolled
 from grader.gradebook.standing import Standing, standings
 from grader.gradebook.tables import TAKEN
 from grader.operations.grade import cores, grade_arrivals
@@ -26,6 +27,8 @@ from grader.run.launcher import Launcher
 from grader.run.scratch import remove_others
 from grader.wording import some_of
 
+# A batch holds the course's lock, and its first student waits for its last.
+MAX_BATCH = 16
 # For fewer, starting a process on each core takes longer than it saves.
 MIN_PARALLEL = 6
 
@@ -52,14 +55,17 @@ def collect_arrivals(
         return collection.students, strangers
 
 
-def answer(course: Course, unit: str, students: list[str], fork_server: Launcher) -> Iterator[str]:
+def answer(course: Course, unit: str, students: list[str], launcher: Launcher) -> Iterator[str]:
     """Grade what `watch` may, and send each page that is due. A second call does nothing."""
     with editing(course) as database:
         stored = StoredResults.among(course, unit, students)
         if queue := [each for each in students if _may_grade(course, database, unit, stored, each)]:
             jobs = cores() if len(queue) >= MIN_PARALLEL else 1
-            yield from grade_arrivals(course, unit, queue, fork_server, jobs)
-            remove_others(fork_server.scratch_root)
+            yield from grade_arrivals(course, unit, queue, launcher, jobs)
+            if jobs > 1:
+                # A command leaves these to its exit, which a process that goes on cannot.
+                remove_others(launcher.scratch_root)
+                gc.unfreeze()
         groups = Groups(database, unit)
         everyone = sorted({member for each in students for member in groups.members(each)})
         for student in everyone if (course.root / EXPORTS).is_dir() else ():
@@ -92,6 +98,13 @@ def unanswered(course: Course, unit: str) -> tuple[list[str], list[str]]:
                 elif stored.why_stale(student) and standing.author == student:
                     held.append(student)
         return found, held
+
+
+def ungraded(course: Course, unit: str) -> list[str]:
+    """The enrolled students whose work `answer` would grade, wherever it came from."""
+    stored, students = StoredResults(course, unit), enrolled(course) & {*course.submitters(unit)}
+    with connect(course) as database:
+        return [s for s in sorted(students) if _may_grade(course, database, unit, stored, s)]
 
 
 def _may_grade(

@@ -153,7 +153,7 @@ def _grade_class(
     with connect(course) as database:
         only = students[0] if len(students) == 1 else None
         given, exported = given_in(database, unit, only), returned(database, unit)
-        people, groups = People(course, database), Groups(database, unit)
+        people, groups = People.of(course, database), Groups(database, unit)
         writer = Writer(database, unit, grader.masters, stored.points)
         queue = [Job(s, aliases(s), protected(s), flags(s)) for s in students]
         for result in in_parallel(work, queue, min(jobs, len(queue))):

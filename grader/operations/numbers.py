@@ -13,7 +13,7 @@ from grader.repair.reading import Unreadable, read_cells
 
 def refuse_new_numbers(course: Course, unit: str, stored: StoredResults) -> None:
     """Work that has been collected is marked on the numbers that its students saw."""
-    for master in load_masters(course, unit) if course.submitters(unit) else ():
+    for master in load_masters(course, unit) if course.has_work(unit) else ():
         earlier = [result.numbers.get(master.name, {}) for result in stored.by_student.values()]
         with suppress(Unreadable, FileNotFoundError):
             released = read_cells(course.root / RELEASE / unit / f"{master.name}.ipynb")

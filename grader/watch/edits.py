@@ -13,7 +13,7 @@ from grader.course.layout import CONFIG_FILE, RELEASE, STAMP_FILE, WIRING_FILE
 def edition(root: Path) -> str:
     """Changes with the course's content, release or settings, and with a new installation."""
     paths = [Path(__file__), root / STAMP_FILE, *sorted(root.glob("*.py"))]
-    for folder in (root, *jupyter_config_path()):
+    for folder in (str(root), *jupyter_config_path()):
         paths += [Path(folder, CONFIG_FILE), Path(folder, WIRING_FILE)]
     for name in (*CONTENT_FOLDERS, RELEASE):
         with suppress(OSError):  # It is being replaced, so the next edition will differ.

@@ -30,13 +30,18 @@ class Findings:
     seconds: float = 0
 
 
+def has_to_wait(unit: str, error: Exception, where: object = "Its review") -> str:
+    cause = error if isinstance(error, WorkbookError) else f"{where}: {error!r}."
+    return f"{unit} has to wait. {cause}"
+
+
 def review(course: Course, units: list[str], strangers: set[str]) -> Findings:
     began, findings = time.process_time(), Findings()
     for unit in filter(course.submitters, units):
         try:
             findings.students[unit], held = unanswered(course, unit)
-        except (WorkbookError, OSError) as error:
-            findings.notes.append(str(error))
+        except Exception as error:
+            findings.notes.append(has_to_wait(unit, error))
             continue
         if held:
             findings.notes.append(

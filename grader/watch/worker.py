@@ -16,15 +16,15 @@ from grader.course.course import Course
 from grader.course.versions import Version
 from grader.errors import WorkbookError
 from grader.grading.notebook import Grader
-from grader.operations.arrivals import answer, collect_arrivals, taken
+from grader.operations.arrivals import MAX_BATCH, answer, collect_arrivals, taken
 from grader.run.fork_server import ForkServer
+from grader.watch.canvas import CanvasRounds
 from grader.watch.edits import edition
 from grader.watch.inbox import Inbox
-from grader.watch.review import Findings, Reviewer
+from grader.watch.review import Findings, Reviewer, has_to_wait
 
 # Also the gap between two batches, in which another command can take the course's lock.
 POLL_SECONDS = 0.06
-MAX_BATCH = 16
 RETRY_SECONDS = 30
 Item = TypeVar("Item", str, Path)
 
@@ -61,6 +61,7 @@ class Worker:
             Version.of(course, unit)
         self._inbox = Inbox(inbound_of(course), taken(course))
         self._reviewer = Reviewer(course, self._units)
+        self._canvas = CanvasRounds(course, fork_server)
         # By unit: the folders to collect, and the students to answer after them.
         self._arrivals: dict[str, list[Path]] = defaultdict(list)
         self._backlog: dict[str, list[str]] = defaultdict(list)
@@ -87,7 +88,9 @@ class Worker:
             self._arrivals[self._strangers.pop(folder)].append(folder)
 
     def has_work(self) -> bool:
-        return bool(self._next(self._arrivals) or self._next(self._backlog))
+        return bool(
+            self._next(self._arrivals) or self._next(self._backlog) or self._canvas.is_due()
+        )
 
     def step(self) -> Iterator[str]:
         """One batch: of arrivals if there are any, since those students are waiting."""
@@ -104,6 +107,8 @@ class Worker:
             unit, students = backlog
             self._backlog[unit] = [each for each in self._backlog[unit] if each not in students]
             yield from self._answer(unit, students)
+        elif self._canvas.is_due():
+            yield from self._canvas.step()
         elif self._cold:
             unit = self._cold.pop()
             yield from self._guarded(unit, [unit], lambda _: self._warm(unit))
@@ -134,7 +139,7 @@ class Worker:
     def _answer(self, unit: str, students: list[str]) -> Iterator[str]:
         """Whoever is left unanswered is found again by a review."""
         if students:
-            work = partial(answer, self._course, unit, fork_server=self._fork_server)
+            work = partial(answer, self._course, unit, launcher=self._fork_server)
             yield from self._guarded(unit, students, work)
 
     def _warm(self, unit: str) -> Iterator[str]:
@@ -156,8 +161,7 @@ class Worker:
                     yield from self._guarded(unit, [each], work)
                 return
             self._retry_at |= {(unit, each): time.monotonic() + RETRY_SECONDS for each in batch}
-            cause = error if isinstance(error, WorkbookError) else f"{batch[0]}: {error!r}."
-            yield from self._once(f"{unit} has to wait. {cause}")
+            yield from self._once(has_to_wait(unit, error, batch[0]))
 
     def _once(self, line: str) -> Iterator[str]:
         if line not in self._reported:

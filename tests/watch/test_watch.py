@@ -57,7 +57,7 @@ def watching(root):
     """Yields a function that does all that is due, with the review in this process."""
     course = Course.open(root)
     with ForkServer(course) as fork_server, closing(Worker(course, fork_server)) as worker:
-        worker._reviewer.poll = lambda strangers: None
+        worker._reviewer.poll, worker._cold = lambda strangers: None, []
 
         def drain():
             worker.look()
@@ -128,10 +128,10 @@ def test_a_burst_goes_in_batches_and_one_fault_holds_up_nobody(root, monkeypatch
         submit(root, student)
     answer = worker_module.answer
 
-    def failing(course, unit, batch, fork_server):
+    def failing(course, unit, batch, launcher):
         if "s18" in batch:
             raise ValueError("odd")
-        return answer(course, unit, batch, fork_server)
+        return answer(course, unit, batch, launcher)
 
     monkeypatch.setattr(worker_module, "answer", failing)
     with watching(root) as settle:
