@@ -14,7 +14,7 @@ FOR_WINDOWS := $(WINE)/tools/bin/pip install --quiet --no-deps --no-compile --on
 UNITS ?= $(notdir $(wildcard source/*))
 notebooks_of = $(foreach u,$(1),course/lessons/$(u).ipynb source/$(u)/$(u).ipynb release/$(u)/$(u).ipynb)
 
-.PHONY: install demo test notebooks sweep lowest wine lint bench pins
+.PHONY: install demo test notebooks sweep hub lowest wine lint bench pins
 
 install: $(INSTALLED)
 
@@ -37,6 +37,10 @@ notebooks: $(INSTALLED)
 sweep: $(INSTALLED)
 	npm install --silent --no-save --prefix .venv axe-core@4.14.1
 	$(PYTEST) -m sweep
+
+# A real JupyterHub. It needs root, since it adds three accounts while it runs.
+hub: $(INSTALLED)
+	$(BIN)/pytest --exitfirst tests/hub
 
 # Every lesson and a graded class, on the oldest versions that pyproject.toml allows.
 lowest:
@@ -83,8 +87,9 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.notebook
 	$(BIN)/python -m benchmarks.desk
+	$(BIN)/python -m benchmarks.watch
 
 # Pins the newest versions for each Python, since no one NumPy has wheels for them all. It needs uv.
 pins:
-	uv pip compile pyproject.toml --extra test --universal --python-version 3.11 --upgrade \
+	uv pip compile pyproject.toml --extra test --extra hub --universal --python-version 3.11 --upgrade \
 		--quiet --no-header --no-annotate --output-file constraints.txt
