@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 def check_part(part: Json, question: Json, probe: Probe) -> Finding:
     if part["kind"] == "function":
-        return _check_function(part, probe)
+        return _check_function(part, question, probe)
     subject, (reading,) = f"`{part['name']}`", probe.read([part["name"]])
     if part["kind"] == "answer":
         return _check_answer(subject, reading, part, question, probe)
@@ -62,7 +62,7 @@ def _check_choice(subject: str, reading: Reading, part: Json) -> Finding:
     )
 
 
-def _check_function(part: Json, probe: Probe) -> Finding:
+def _check_function(part: Json, question: Json, probe: Probe) -> Finding:
     name, examples = part["name"], part.get("examples", [])
     calls = [each["arguments"] for each in examples] or [part["example"]]
     readings = probe.call(name, calls, watched=1 if part["bars"] else 0)
@@ -75,7 +75,8 @@ def _check_function(part: Json, probe: Probe) -> Finding:
         if problem := examples_problem(name, examples, readings, part["places"], part["any_order"]):
             return Finding("problem", problem)
         tried = "its example" if len(examples) == 1 else f"all {len(examples)} examples"
-        return Finding("fine", f"`{name}` is right on {tried}. Other inputs are marked later.")
+        later = "" if question["practice"] else " Other inputs are marked later."
+        return Finding("fine", f"`{name}` is right on {tried}.{later}")
     shown = ", ".join(map(diagnosis.as_code, unpack(part["example"])))
     call = f"`{name}({shown})`" if len(shown) < 150 else f"`{name}` on the example"
     subject = f"The result of {call}"

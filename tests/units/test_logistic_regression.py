@@ -11,6 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from grader.release.handout import self_checks
+from lessonkit.checks import assess
 from lessonkit.compare import matches, rounded
 from lessonkit.data import load
 from lessonkit.data.classification import split
@@ -19,10 +21,13 @@ from lessonkit.explorers.logistic_regression import (
     stretch_the_scores,
     weaken_the_penalty,
 )
+from lessonkit.probe import Probe
 from solutions_lib import logistic_regression as ref
 from solutions_lib.cases import logistic_regression as cases
 from solutions_lib.maths.logistic import best_logistic
+from tests.support import answered, master_of, verdicts_of
 
+UNIT = "18_logistic_regression"
 FLIGHTS = load("shuttle")
 CELSIUS = (FLIGHTS.fahrenheit - 32) / 1.8
 SHUTTLE = sm.Logit(FLIGHTS.damaged, sm.add_constant(CELSIUS)).fit(disp=False)
@@ -171,3 +176,20 @@ def test_stretching_the_scores_changes_the_loss_but_not_the_accuracy():
     captions = [stretch_the_scores.draw(factor=factor)[1] for factor in (1, 0.25, 5)]
     assert len({each.split("accuracy is ")[1][:5] for each in captions}) == 1
     assert np.argmin([float(each[-6:-1]) for each in captions]) == 0
+
+
+@pytest.mark.parametrize(
+    ("label", "is_right"), [("real probability", True), ("predicted probability", False)]
+)
+def test_the_share_that_leaked_may_be_called_a_real_probability(label, is_right, grader_for):
+    solution = master_of(UNIT).solutions()["calibration_plot_answer"]
+    sources = {"calibration_plot_answer": f"{solution}\nplt.ylabel({label!r})"}
+    graded = grader_for(UNIT).try_out(master_of(UNIT), answered(UNIT) | sources)
+    assert all(each.outcome == "right" for each in verdicts_of(UNIT, graded).values()) == is_right
+
+
+def test_a_practice_function_is_not_said_to_be_marked_later():
+    question = self_checks(master_of(UNIT).cells)["predict_probability"]
+    found, _, lines = assess(question, Probe({"predict_probability": ref.predict_probability}))
+    assert found == "fine"
+    assert "marked later" not in " ".join(lines)
