@@ -31,6 +31,9 @@ CLEANER = nh3.Cleaner(
 )
 # For the style sheet of any page that shows this HTML. Chromium knows neither attribute.
 MATH_STYLE = Markup("""
+/* Tall brackets need a font made for formulas. A browser does not look for these by itself. */
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "Noto Sans Math",
+  "DejaVu Math TeX Gyre", "DejaVu Serif", math; }
 mtd[columnalign=right] { text-align: -webkit-right; padding-right: 0; }
 mtd[columnalign=left] { text-align: -webkit-left; }
 mtd[columnalign=right] + mtd[columnalign=left] { padding-left: 0; }

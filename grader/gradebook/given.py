@@ -9,7 +9,7 @@ from datetime import datetime
 from enum import IntEnum
 from pathlib import Path
 
-from sqlalchemy import Connection, column
+from sqlalchemy import Connection, column, func, select
 
 from grader.course.files import MAX_FILE_BYTES, files_in
 from grader.course.layout import EXCHANGE_FILES
@@ -51,6 +51,12 @@ def given_in(database: Connection, unit: str, only: str | None = None) -> dict[s
     for row in database.execute(rows_for(GIVEN, unit, only).order_by(column("rowid"))):
         found[row.student].append(replace(Given(*row), answers=Answers(row.answers)))
     return dict(found)
+
+
+def solutions_given(database: Connection, unit: str) -> datetime | None:
+    """The earliest time from which any student can have had the unit's solutions."""
+    with_solutions = GIVEN.c.unit == unit, GIVEN.c.answers == Answers.SOLUTIONS
+    return database.execute(select(func.min(GIVEN.c.time)).where(*with_solutions)).scalar()
 
 
 def record_given(database: Connection, records: Iterable[Given]) -> None:

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
 from grader.course.course import Course
 from grader.course.files import fingerprint
 from grader.course.layout import SUBMITTED
-from grader.course.receipt import receipt_in
+from grader.course.receipt import receipt_in, time_of
 from grader.errors import CourseFault, WorkbookError
 from grader.gradebook.pending import StoredResults, clashes, enrolled
 from grader.progress import with_progress
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from grader.gradebook.writer import Change
 
 AFTER_ANSWERS = "it was handed in after the student had been given worked answers"
+AFTER_SOLUTIONS = "it was handed in after classmates had been given the solutions"
 
 
 def cores() -> int:
@@ -40,11 +42,8 @@ def grade(
 ) -> Iterator[str]:
     """`apply` makes the changes to returned marks that an earlier run has shown."""
     jobs = jobs or cores()
-    if (
-        {only or "", *(s for unit in units for s in course.submitters(unit))}
-        - {""}
-        - enrolled(course)
-    ):
+    named = {s for unit in units for s in course.submitters(unit)} | ({only} if only else set())
+    if named - enrolled(course):
         only, moved = _find_students(course, only)
         yield from moved
     classes = {unit: [s for s in course.submitters(unit) if only in (None, s)] for unit in units}
@@ -115,7 +114,7 @@ def _grade_class(
 ) -> Iterator[tuple[SubmissionResult, "Change"]]:
     from grader.gradebook.database import connect
     from grader.gradebook.exports import returned
-    from grader.gradebook.given import follows_answers, given_in
+    from grader.gradebook.given import follows_answers, given_in, solutions_given
     from grader.gradebook.groups import Groups
     from grader.gradebook.people import People
     from grader.gradebook.writer import Writer
@@ -130,8 +129,8 @@ def _grade_class(
         if not old or old.engine == stored.version.engine or student in agreed:
             return None
         unfinished = old.missing_modules or old.environment_faults or old.course_at_fault
-        # After an upgrade it is not known what was returned, so every mark is taken to be.
         shown = any(each.mark is not None for each in given.get(student, ()))
+        # After an upgrade it is not known what was returned, so every mark is taken to be.
         was_given = not old.engine or shown or exported.keys() & groups.members(student)
         return old if was_given and not unfinished and stored.has_same_work(student) else None
 
@@ -142,10 +141,12 @@ def _grade_class(
 
     def flags(student: str) -> list[str]:
         folder = course.folder(SUBMITTED, student, unit)
-        follows = student in given and follows_answers(
-            given[student], fingerprint([folder]), folder
-        )
-        return [AFTER_ANSWERS] if follows else []
+        if student in given and follows_answers(given[student], fingerprint([folder]), folder):
+            return [AFTER_ANSWERS]
+        if solutions_out and stored.has_same_work(student):
+            return [each for each in stored.by_student[student].problems if each == AFTER_SOLUTIONS]
+        is_later = solutions_out and (time_of(folder) or datetime.max) > solutions_out
+        return [AFTER_SOLUTIONS] if is_later else []
 
     refuse_new_numbers(course, unit, stored)
     grader = Grader.of(course, unit, launcher)
@@ -153,6 +154,7 @@ def _grade_class(
     with connect(course) as database:
         only = students[0] if len(students) == 1 else None
         given, exported = given_in(database, unit, only), returned(database, unit)
+        solutions_out = solutions_given(database, unit)
         people, groups = People.of(course, database), Groups(database, unit)
         writer = Writer(database, unit, grader.masters, stored.points)
         queue = [Job(s, aliases(s), protected(s), flags(s)) for s in students]

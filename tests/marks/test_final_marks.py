@@ -224,3 +224,13 @@ def test_a_prompts_old_wording_is_not_taken_for_the_students_answer(root, keeps_
     write_master(root, prompt="Give your reasons, in a sentence or two.")
     regrade(root)
     assert standing(root).final == 2
+
+
+def test_work_that_follows_a_classmates_solutions_waits_for_a_person(marked):
+    workbook(marked, "feedback", "--solutions", "--closed")
+    for student in ("bo", "cy"):
+        submit(marked, student, why="")
+    hand_in(marked, "cy", b"2020-01-02 09:00:00 UTC", "timestamp.txt", LAB)
+    for options in ([], ["--force"]):
+        workbook(marked, "grade", *options)
+        assert [standing(marked, each).final for each in ("ada", "bo", "cy")] == [4, None, 2]
