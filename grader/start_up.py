@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 from importlib.util import find_spec, module_from_spec
 
@@ -19,3 +20,9 @@ def start_quickly() -> None:
     # Imports make many objects and no garbage, so collecting during them, or at exit, is wasted.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+
+
+def interrupt_on_signals() -> None:
+    """For a server. JupyterHub stops one with SIGINT, which a background job starts by ignoring."""
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.default_int_handler)

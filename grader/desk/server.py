@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-import signal
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -23,6 +22,7 @@ from grader.errors import WorkbookError
 from grader.gradebook.links import course_secret
 from grader.operations.markers import instructor
 from grader.report.views import STYLE_SHEET
+from grader.start_up import interrupt_on_signals
 
 MAX_UPLOAD_BYTES = 50 * 2**20
 STEP = "/([^/]+)"
@@ -101,7 +101,7 @@ def run(
     course: Course, access: Access, sockets: list[socket], make: Callable[[Desk], Application]
 ) -> None:
     logging.getLogger("tornado.general").setLevel(logging.ERROR)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on_signals()
 
     async def answer(desk: Desk) -> None:
         HTTPServer(make(desk), max_body_size=MAX_UPLOAD_BYTES).add_sockets(sockets)

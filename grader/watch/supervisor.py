@@ -1,7 +1,6 @@
 """Keeping one worker running on the course as it now is. No course code runs in this process."""
 
 import multiprocessing
-import signal
 import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, suppress
@@ -14,7 +13,7 @@ from grader.course.course import check_is_course
 from grader.course.layout import WATCH_LOCK_FILE
 from grader.course.privacy import exposed_answers
 from grader.errors import WorkbookError
-from grader.start_up import start_quickly
+from grader.start_up import interrupt_on_signals, start_quickly
 from grader.watch.edits import edition
 
 CHECK_SECONDS = 1
@@ -32,7 +31,7 @@ def supervise(root: Path, say: Callable[[Iterable[str]], None]) -> None:
     except Timeout as error:
         raise WorkbookError("`workbook watch` is already running on this course.") from error
     say(exposed_answers(root))
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on_signals()
     with suppress(KeyboardInterrupt):
         while True:
             with closing(_until_edited(root)) as lines:
