@@ -41,7 +41,7 @@ class _Generator(GenerateAssignment):
         """nbgrader's own takes the folder's name as a pattern."""
         self.assignments = {
             self.coursedir.format_path(layout.SOURCE, ".", self.masters[0].parent.name): [
-                self.coursedir.format_path(layout.SOURCE, ".", f"{path.parent.name}/{path.name}")
+                self.coursedir.format_path(layout.SOURCE, ".", str(Path(*path.parts[-2:])))
                 for path in self.masters
             ]
         }

@@ -41,7 +41,8 @@ def test_a_release_is_the_same_as_on_linux(released, released_course):
     def files(root):
         release = root / "release" / UNIT
         paths = (path for path in release.rglob("*") if path.is_file())
-        return {path.relative_to(release): path.read_bytes() for path in paths}
+        # Windows ends a line with two characters.
+        return {p.relative_to(release): p.read_bytes().replace(b"\r\n", b"\n") for p in paths}
 
     assert files(released) == files(released_course)
 
