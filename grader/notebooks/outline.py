@@ -97,8 +97,9 @@ def outline(notebook: NotebookNode, name: str) -> list[Cell]:
                 answer.names += cell.question.names
                 answer.seconds = max(answer.seconds, cell.question.seconds)
     whole = _notebook_title(cells)
+    is_shared = sum(cell.title == whole for cell in cells if cell.points is not None) > 1
     for cell in cells:
-        cell.section = "" if cell.title == whole else cell.title
+        cell.section = "" if is_shared and cell.title == whole else cell.title
     return cells
 
 
