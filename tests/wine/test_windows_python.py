@@ -1,5 +1,6 @@
 """The main commands, with the Windows Python that `make wine` installs."""
 
+import gzip
 import http.cookiejar
 import shutil
 import subprocess
@@ -37,12 +38,18 @@ def released(tmp_path_factory):
     return root
 
 
+def content(path):
+    """Without what tells the system: the ends of lines, and gzip's header."""
+    found = path.read_bytes()
+    return gzip.decompress(found) if path.suffix == ".gz" else found.replace(b"\r\n", b"\n")
+
+
 def test_a_release_is_the_same_as_on_linux(released, released_course):
     def files(root):
         release = root / "release" / UNIT
-        paths = (path for path in release.rglob("*") if path.is_file())
-        # Windows ends a line with two characters.
-        return {p.relative_to(release): p.read_bytes().replace(b"\r\n", b"\n") for p in paths}
+        # That file lists the packages that the grader has.
+        paths = (p for p in release.rglob("*") if p.is_file() and p.name != "handout.json")
+        return {path.relative_to(release): content(path) for path in paths}
 
     assert files(released) == files(released_course)
 
