@@ -98,6 +98,7 @@ def test_hand_marks_stay_until_the_answer_changes(course):
     assert (ada.final, ada.comments) == (None, {(UNIT, WRITTEN): "Good."})
 
 
+@pytest.mark.sweep
 def test_a_question_can_be_added_and_removed_after_grading(course):
     def add(notebook):
         source = "from grader import scheme\nscheme.mark(scheme.answer('extra', lambda: 4))"
@@ -190,8 +191,8 @@ def test_with_no_sandbox_grading_stops_and_names_the_option(course, monkeypatch)
     assert [each.so_far for each in standings_in(course).values()] == [23, 21]
 
 
-@pytest.mark.parametrize("kills", [2, pytest.param(20, marks=pytest.mark.sweep)])
-def test_a_killed_grader_reruns_to_the_same_gradebook(kills, course, tmp_path):
+@pytest.mark.sweep
+def test_a_killed_grader_reruns_to_the_same_gradebook(course, tmp_path):
     workbook(course, "simulate", UNIT, "--students", 8, "--seed", 1)
     workbook(course, "grade")
     mark_by_hand(course, "simulated-002", 1, comment="Kept.")
@@ -200,7 +201,7 @@ def test_a_killed_grader_reruns_to_the_same_gradebook(kills, course, tmp_path):
     unbroken = shutil.copytree(course, tmp_path / "unbroken")
     program(unbroken, "workbook", "grade")
     expected, chance = state(unbroken), random.Random(0)
-    for number in range(kills):
+    for number in range(20):
         root = shutil.copytree(course, tmp_path / str(number))
         started, written = time.time(), chance.randrange(15)
         with subprocess.Popen([WORKBOOK, "grade"], cwd=root, stdout=subprocess.DEVNULL) as grader:

@@ -23,6 +23,7 @@ def marks_in(root):
         }
 
 
+@pytest.mark.sweep
 def test_it_gets_the_marks_that_stock_nbgrader_gives(course, tmp_path):
     program(tmp_path, "nbgrader", "quickstart", "stock")
     stock = tmp_path / "stock"

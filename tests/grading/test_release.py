@@ -90,6 +90,7 @@ def test_the_hand_out_holds_all_that_a_student_needs(course):
     assert {f"{UNIT}/{name}" for name in needed} <= set(names)
 
 
+@pytest.mark.sweep
 def test_plain_nbgrader_commands_need_only_the_config(course):
     before = fingerprint([course / "release"])
     (course / "gradebook.db").unlink()

@@ -111,6 +111,7 @@ def open_submission(page, address, course, student):
     expect(page.locator("input#class_sums")).to_have_attribute("placeholder", re.compile(r"\d"))
 
 
+@pytest.mark.sweep
 def test_fetch_work_submit_mark_and_read_feedback(page, course, tmp_path):
     desk = tmp_path / "student"
     desk.mkdir()
@@ -157,6 +158,7 @@ def test_fetch_work_submit_mark_and_read_feedback(page, course, tmp_path):
     photograph(page, "feedback", page.locator("#q1"))
 
 
+@pytest.mark.sweep
 def test_formgraders_button_gives_the_same_marks_and_runs_no_markup(page, course, tmp_path):
     hand_in(course, "solver", solved("solver", **{WRITTEN: MARKUP}))
     hand_in(course, "untouched", (course / "release" / UNIT / f"{UNIT}.ipynb").read_bytes())

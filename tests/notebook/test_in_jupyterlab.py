@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.courses import UNIT
@@ -27,6 +28,7 @@ def answer(twin, values):
     twin.get_by_role("button", name="Check").click()
 
 
+@pytest.mark.sweep
 def test_a_twin_is_got_wrong_then_right(page, released_course, tmp_path, monkeypatch):
     zipfile.ZipFile(released_course / "handouts" / f"{UNIT}.zip").extractall(tmp_path / "work")
     (tmp_path / "home").mkdir()
