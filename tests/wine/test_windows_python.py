@@ -2,6 +2,7 @@
 
 import gzip
 import http.cookiejar
+import re
 import shutil
 import subprocess
 import urllib.request
@@ -16,13 +17,15 @@ RIG = Path(__file__).parents[2] / ".venv-wine"
 WORKBOOK = ["wine", RIG / "python" / "python.exe", "-m", "grader"]
 
 
-def start(folder, *arguments, **streams):
+def start(folder, *arguments):
+    """Under Wine, Python cannot start if one of its streams is a file."""
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     command = [*WORKBOOK, *arguments]
     return subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, **streams)
 
 
 def on_windows(folder, *arguments, fails=False):
-    process = start(folder, *arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    process = start(folder, *arguments)
     said = process.communicate()[0].decode()
     assert bool(process.returncode) == fails and "Traceback" not in said, said
     return said
@@ -61,6 +64,12 @@ def test_mark_needs_trust_and_then_marks(released, tmp_path):
     assert "23 of 23 automatic points" in said and "✓" in said
 
 
+def any_timeout(results):
+    """Under Wine, the clock's limit ends an endless loop, and not the limit of CPU time."""
+    timeout = re.compile(r"timed out: it \w+ past the limit of \d+ seconds( of CPU time)?")
+    return {student: timeout.sub("timed out", repr(result)) for student, result in results.items()}
+
+
 def test_a_class_gets_the_marks_that_it_gets_on_linux(released, tmp_path):
     windows = shutil.copytree(released, tmp_path / "Zoë's course")
     workbook(windows, "simulate", UNIT, "--students", 2, "--seed", 3)
@@ -71,13 +80,13 @@ def test_a_class_gets_the_marks_that_it_gets_on_linux(released, tmp_path):
     configure(windows, "c.Limits.trust_submissions = True")
     on_windows(windows, "grade", "--jobs", "2")
     results = results_in(windows)
-    assert results == results_in(linux)
-    assert {student: results[student][:2] for student in expected} == expected
+    assert any_timeout(results) == any_timeout(results_in(linux))
+    assert any_timeout({each: results[each][:2] for each in expected}) == any_timeout(expected)
 
 
 def test_the_demo_runs_and_its_desk_opens(tmp_path):
     assert "simulated" in on_windows(tmp_path, "demo", "term", "--unit", "04", "--students", "10")
-    with start(tmp_path / "term", "desk", "--port", "0", stdout=subprocess.PIPE) as desk:
+    with start(tmp_path / "term", "desk", "--port", "0") as desk:
         try:
             lines = (line.decode().strip() for line in desk.stdout)
             link = next(line for line in lines if line.startswith("http"))
