@@ -66,6 +66,7 @@ def answer(course: Course, unit: str, students: list[str], launcher: Launcher) -
                 # A command leaves these to its exit, which a process that goes on cannot.
                 remove_others(launcher.scratch_root)
                 gc.unfreeze()
+                gc.collect()
         groups = Groups(database, unit)
         everyone = sorted({member for each in students for member in groups.members(each)})
         for student in everyone if (course.root / EXPORTS).is_dir() else ():

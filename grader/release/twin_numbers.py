@@ -11,7 +11,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from math import ceil, inf, isfinite, prod
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from grader.release.calculations import Calculations, Input, Values, seed
@@ -27,6 +29,8 @@ TRIALS = 8
 MAX_DRAWS = 400
 # Of two students having the same inputs, if each number were drawn on its own.
 MAX_CHANCE = 2e-6
+# A generator may keep only one such list in this many, as when its mean must be whole.
+FILTERED = 10
 # The rarest students lie a little beyond the sample, so twins keep this share of its spread clear.
 MARGIN = 0.1
 # A generator that rolls this many times more than usual cannot meet its own conditions.
@@ -47,7 +51,18 @@ class Move(NamedTuple):
         return drawn * self.times + self.plus if is_number(drawn) else drawn
 
 
-Moves = frozenset[Move]
+class Relabel(NamedTuple):
+    """Other names, in the same order, for labels that are drawn from this list."""
+
+    labels: tuple[str, ...]
+    # Tried after every move of a range.
+    times: int = 4
+
+    def applied(self, drawn: Any) -> Any:
+        return [f"type {ascii_uppercase[self.labels.index(each)]}" for each in drawn]
+
+
+Moves = frozenset[Move | Relabel]
 
 
 class Deal(NamedTuple):
@@ -62,7 +77,7 @@ class MovedDice(Dice):
     def __init__(self, seed: str, moves: Moves = frozenset(), max_rolls: float = inf) -> None:
         super().__init__(seed)
         self.moves, self.max_rolls = moves, max_rolls
-        self.possible: dict[Move, None] = {}
+        self.possible: dict[Move | Relabel, None] = {}
         self.rolls = 0
         self._sampling = False
 
@@ -81,6 +96,10 @@ class MovedDice(Dice):
         values = _numbers_in(pool)
         if values and all(type(each) is int for each in values):
             return self._moved(picked, sorted(set(map(int, values))))
+        if all(isinstance(each, str) for each in pool) and 3 < len(pool) <= len(ascii_uppercase):
+            relabel = Relabel(tuple(sorted(map(str, pool))))
+            self.possible[relabel] = None
+            return relabel.applied(picked) if relabel in self.moves else picked
         return picked
 
     def _moved(self, drawn: Any, values: Sequence[int]) -> Any:
@@ -107,9 +126,13 @@ class TwinNumbers:
     def is_common(self, key: Key) -> bool:
         """Whether two students share these inputs in the sample, or are likely to beyond it."""
         sample = self.calculations.sample
-        columns = zip(*(leaves([each[name] for name in key]) for each in sample))
-        counts = (Counter(map(repr, column)).values() for column in columns)
-        chance = prod(sum(n * n for n in each) / len(sample) ** 2 for each in counts)
+        rows = [leaves([each[name] for name in key]) for each in sample]
+        chance = _chance_of_a_match(rows)
+        if all(is_number(item) for row in rows for item in row):
+            # In a rising list the steps are what is drawn, and they take fewer values.
+            steps = [[*row[:1], *(b - a for a, b in pairwise(row))] for row in rows]
+            if (by_steps := _chance_of_a_match(steps)) > chance:
+                chance = by_steps * FILTERED
         return chance > MAX_CHANCE or len(self._taken(key)) < len(sample)
 
     def deal(self, keys: Sequence[Key]) -> Iterator[Deal]:
@@ -195,7 +218,16 @@ class TwinNumbers:
 
     def _is_new(self, name: Input, value: Any) -> bool:
         low, high = self._bounds(name)
+        if labels := {each for each in leaves(value) if isinstance(each, str)}:
+            seen = (leaves(each[name]) for each in self.calculations.sample)
+            if not any(each in labels for values in seen for each in values):
+                return True
         return any(not low <= each <= high for each in _numbers_in(value))
+
+
+def _chance_of_a_match(rows: list[list[Any]]) -> float:
+    counts = (Counter(map(repr, column)).values() for column in zip(*rows))
+    return prod(sum(n * n for n in each) / len(rows) ** 2 for each in counts)
 
 
 def _text(values: Values, key: Key) -> str:
