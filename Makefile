@@ -53,7 +53,8 @@ lowest:
 # The main commands, with Windows Python under Wine. It needs micromamba, and Wine or root on Debian.
 wine: $(INSTALLED) $(WINE)/installed
 	$(FOR_WINDOWS) --upgrade .
-	$(WINE_SETTINGS) $(BIN)/pytest tests/wine
+# Debian's Wine has no preloader, so a random address layout can stop a process from starting.
+	$(WINE_SETTINGS) setarch --addr-no-randomize $(BIN)/pytest tests/wine
 
 $(WINE)/installed: pyproject.toml constraints.txt
 	command -v wine && command -v ld || { apt-get update -qq && DEBIAN_FRONTEND=noninteractive \

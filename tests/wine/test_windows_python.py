@@ -81,7 +81,9 @@ def test_a_class_gets_the_marks_that_it_gets_on_linux(released, tmp_path):
     on_windows(windows, "grade", "--jobs", "2")
     results = results_in(windows)
     assert any_timeout(results) == any_timeout(results_in(linux))
-    assert any_timeout({each: results[each][:2] for each in expected}) == any_timeout(expected)
+    assert any_timeout({each: results[each][:2] for each in expected}) == any_timeout(
+        {each: (float(mark), flags) for each, (mark, flags) in expected.items()}
+    )
 
 
 def test_the_demo_runs_and_its_desk_opens(tmp_path):
