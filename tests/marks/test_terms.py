@@ -78,6 +78,6 @@ def test_a_new_term_has_the_edits_no_students_and_new_numbers(course, tmp_path):
     first, now, then = standings_in(new).values()
     assert (now.so_far, now.flagged) == (23, False)
     assert "another term's" in then.reasons[0] and "this term's" in first.reasons[0]
-    assert all(
-        now.result.numbers[UNIT][name] != each for name, each in master_of(UNIT).numbers.items()
-    )
+    last_term = master_of(UNIT).numbers
+    same = [name for name, each in now.result.numbers[UNIT].items() if each == last_term[name]]
+    assert same == ["n"], "only the number of rows"
