@@ -37,6 +37,12 @@ def course(released_course, tmp_path):
     return shutil.copytree(released_course, tmp_path / "course")
 
 
+@pytest.fixture
+def without_slow_diagnosis(monkeypatch):
+    """For tests of thousands of wrong answers. This search words the feedback and moves no mark."""
+    monkeypatch.setattr("lessonkit.slips._beyond_chance", lambda *_: None)
+
+
 @pytest.fixture(autouse=True)
 def _own_content():
     """A command run in this process leaves its course's content on the import path."""

@@ -62,6 +62,7 @@ def behaviour(unit, cell, sources, grader):
 
 @pytest.mark.sweep
 @every_unit
+@pytest.mark.usefixtures("without_slow_diagnosis")
 def test_95_percent_of_mutations_lose_marks(unit, grader_for, record_property):
     master, grader = master_of(unit), copy(grader_for(unit))
     grader.limits = Limits(cpu_seconds=2)

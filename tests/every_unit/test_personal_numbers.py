@@ -67,6 +67,7 @@ def test_no_id_is_degenerate_and_no_mistake_passes_as_right(unit, count):
 
 @every_unit
 @how_many
+@pytest.mark.usefixtures("without_slow_diagnosis")
 def test_a_classmates_typed_answers_earn_under_a_fifth(unit, count, record_property):
     earned = available = 0
     for number in range(count):
