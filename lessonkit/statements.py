@@ -72,9 +72,15 @@ def _places(node: ast.stmt, inside: list[ast.AST], source: str) -> int | None:
     if all(isinstance(each, LITERAL) for each in ast.walk(value)):
         typed = ast.get_source_segment(source, value) or ""
         return max(map(len, re.findall(r"\.(\d*)", typed)), default=0)
+    # Rounding to make a decision or an index takes no digits from the result.
+    deciding = [each for each in inside if isinstance(each, ast.Compare)]
+    indexing = [each.slice for each in inside if isinstance(each, ast.Subscript)]
+    harmless = {each for outer in (*deciding, *indexing) for each in ast.walk(outer)}
     rounded_to = [
         getattr([None, *call.args, *(each.value for each in call.keywords)][-1], "value", 0)
         for call in inside
-        if isinstance(call, ast.Call) and ast.unparse(call.func).endswith("round")
+        if isinstance(call, ast.Call)
+        and ast.unparse(call.func).endswith("round")
+        and call not in harmless
     ]
     return max((each if isinstance(each, int) else 0 for each in rounded_to), default=None)
