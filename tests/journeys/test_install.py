@@ -35,18 +35,25 @@ def installed(request, tmp_path):
 
 
 def test_an_installed_workbook_runs_the_demo_and_hides_its_solutions(installed, tmp_path):
-    assert "report.html" in run(tmp_path, installed / "workbook", "demo", "term").splitlines()[-1]
+    said = run(tmp_path, installed / "workbook", "demo", "term", "--unit", "04", "--unit", "17")
+    assert "report.html" in said and "workbook desk" in said
+    run(tmp_path, installed / "workbook", "init", "own")
+    assert sorted(path.name for path in (tmp_path / "own/source").iterdir()) == UNITS
+    run(tmp_path / "own", installed / "workbook", "new", "cafe")
+    run(tmp_path / "own", installed / "workbook", "release", "cafe")
     assert len(list(tmp_path.glob(f"term/feedback/*/{UNIT}/*.html"))) >= 25
     if NO_SANDBOX:
         pytest.skip(NO_SANDBOX)
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
+    assert not (packages / "solutions_lib").exists()
     secrets = [
-        packages / "solutions_lib/maths/least_squares.py",
+        packages / "grader/bundled/solutions_lib/maths/least_squares.py",
         packages / f"grader/bundled/source/{UNIT}/{UNIT}.ipynb",
     ]
     for secret in secrets:
         assert secret.exists()
-        peek = f"open({str(secret)!r}).read()\nbooks_to_order = intercept + slope * my.new_class"
+        read = f"0 * len(open({str(secret)!r}).read())"
+        peek = f"books_to_order = {read} + intercept + slope * my.new_class"
         notebook = hand_in(tmp_path, "ada", solved("ada", next_order_answer=peek))
         # Outside any course, so it is marked by the installed one.
         printed = run(tmp_path, installed / "workbook", "mark", notebook)
