@@ -71,7 +71,8 @@ def _places(node: ast.stmt, inside: list[ast.AST], source: str) -> int | None:
         value = value.args[0]
     if all(isinstance(each, LITERAL) for each in ast.walk(value)):
         typed = ast.get_source_segment(source, value) or ""
-        return max(map(len, re.findall(r"\.(\d*)", typed)), default=0)
+        # An empty list holds no typed number, and is filled in later.
+        return max(map(len, re.findall(r"(?=\.?\d)\d*\.?(\d*)", typed)), default=None)
     # Rounding to make a decision or an index takes no digits from the result.
     deciding = [each for each in inside if isinstance(each, ast.Compare)]
     indexing = [each.slice for each in inside if isinstance(each, ast.Subscript)]
