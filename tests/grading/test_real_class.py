@@ -24,7 +24,7 @@ from tests.grading import damage
 from tests.support import COURSE, master_of
 
 # Its fixtures grade the whole class, so they should be built by one worker.
-pytestmark = pytest.mark.xdist_group("real class")
+pytestmark = [pytest.mark.sweep, pytest.mark.xdist_group("real class")]
 
 SOLUTIONS = master_of(UNIT).solutions()
 STUBS = {cell.grade_id: cell.stub for cell in master_of(UNIT).cells}
@@ -274,9 +274,7 @@ def handed_in(released_course, tmp_path_factory):
     return root
 
 
-@pytest.fixture(
-    scope="module", params=["workbook", pytest.param("nbgrader", marks=pytest.mark.sweep)]
-)
+@pytest.fixture(scope="module", params=["workbook", "nbgrader"])
 def graded(request, handed_in, tmp_path_factory):
     root = shutil.copytree(handed_in, tmp_path_factory.mktemp(request.param) / "course")
     program(
