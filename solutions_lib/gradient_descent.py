@@ -1,11 +1,11 @@
 """Gradient descent on a line's MSE. A line is [intercept, slope]."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from lessonkit.compare import rounded
 from solutions_lib.maths.error_measures import mse

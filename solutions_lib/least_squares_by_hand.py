@@ -1,7 +1,8 @@
 """The steps by which a least-squares line is worked on paper, in exact fractions."""
 
 from collections.abc import Callable
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from lessonkit.compare import rounded
 from solutions_lib.maths import on_paper

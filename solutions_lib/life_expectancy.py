@@ -4,10 +4,10 @@ The life-expectancy model's features are male, cigarettes and vegetables, in tha
 """
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from lessonkit.compare import rounded
 from solutions_lib.maths.exact import fraction, fractions

@@ -3,9 +3,9 @@
 import math
 import statistics
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 
 import numpy as np
+from quicktions import Fraction
 
 from lessonkit.display import brief
 from solutions_lib.maths import error_measures, least_squares, on_paper, validation

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from lessonkit.compare import rounded
 from solutions_lib.maths import error_measures as measures

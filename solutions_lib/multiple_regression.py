@@ -1,11 +1,11 @@
 """Least squares with several features. Coefficients are listed with the intercept first."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from solutions_lib.maths import exact, on_paper
 from solutions_lib.maths.error_measures import rmse

@@ -4,11 +4,11 @@ Of rows at equal distances the earlier is nearer. A tied vote goes to the label 
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from quicktions import Fraction
 
 from solutions_lib.maths.exact import fractions, solve
 from solutions_lib.maths.inputs import Floats, finite

@@ -5,11 +5,11 @@ The families are y = a·exp(b·x), y = a·x^b and y = a·x / (b + x). Every fit 
 
 import math
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from lessonkit.compare import rounded
 from solutions_lib.maths.error_measures import rmse, sse

@@ -1,10 +1,10 @@
 """Training error against error on new rows: validation and learning curves, bias and variance."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from solutions_lib.maths.error_measures import mse
 from solutions_lib.maths.exact import fraction, fractions

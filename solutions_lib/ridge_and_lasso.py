@@ -6,10 +6,10 @@ Sxy and Sxx are sums over deviations.
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from lessonkit.display import brief
 from solutions_lib.maths.exact import fraction, fractions

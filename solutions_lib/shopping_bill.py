@@ -1,7 +1,8 @@
 """A bill as a weighted sum, and its prices recovered from receipts, in exact fractions."""
 
 from collections.abc import Callable
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from solutions_lib.maths.exact import fraction, fractions, solve
 from solutions_lib.maths.inputs import Column

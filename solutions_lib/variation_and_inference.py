@@ -1,10 +1,10 @@
 """Splitting a target's variation, and the steps from there to an interval for a line's slope."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from solutions_lib.maths.error_measures import sse
 from solutions_lib.maths.exact import fraction

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from solutions_lib.maths.error_measures import errors, rmse
 from solutions_lib.maths.exact import fraction, fractions

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from itertools import pairwise
+
+from quicktions import Fraction
 
 from solutions_lib.decision_trees import Tree, predict_row
 from solutions_lib.maths.exact import fraction, fractions

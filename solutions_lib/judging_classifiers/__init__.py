@@ -4,11 +4,11 @@ Label 1 is positive. A matrix is [[TN, FP], [FN, TP]]. A score at or above a thr
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from lessonkit.compare import matches
 from solutions_lib.maths.exact import fraction, fractions

@@ -1,8 +1,13 @@
-"""Arithmetic in fractions, for data small enough to work by hand."""
+"""Arithmetic in fractions, for data small enough to work by hand.
+
+quicktions is Python's `fractions`, compiled. The search for a slip runs a reference many times.
+"""
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import SupportsFloat
+
+import numpy as np
+from quicktions import Fraction
 
 from solutions_lib.maths.inputs import Floats
 
@@ -12,7 +17,8 @@ HAND_SIZED_PLACES = 6
 
 def fraction(value: SupportsFloat) -> Fraction:
     """The number as it is written: 0.1 is one tenth, not the nearest binary float."""
-    return Fraction(value) if isinstance(value, int | Fraction) else Fraction(repr(float(value)))
+    is_exact = hasattr(value, "denominator") and not isinstance(value, np.integer)
+    return Fraction(value if is_exact else repr(float(value)))
 
 
 def fractions(values: Iterable[SupportsFloat]) -> list[Fraction]:

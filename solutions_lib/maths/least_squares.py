@@ -1,9 +1,8 @@
 """Least-squares fits: exact on hand-sized data, by QR factorisation on the rest."""
 
-from fractions import Fraction
-
 import numpy as np
 from numpy.typing import ArrayLike
+from quicktions import Fraction
 
 from solutions_lib.maths import exact
 from solutions_lib.maths.inputs import Column, Floats, paired

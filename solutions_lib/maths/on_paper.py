@@ -1,7 +1,8 @@
 """Sums and straight lines as they are worked on paper, in exact fractions."""
 
 from collections.abc import Iterable
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from lessonkit.display import brief
 from solutions_lib.maths.exact import fraction, fractions

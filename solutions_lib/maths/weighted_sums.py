@@ -1,7 +1,8 @@
 """Weighted sums of the rows of a table, in exact fractions."""
 
 from collections.abc import Sequence
-from fractions import Fraction
+
+from quicktions import Fraction
 
 from solutions_lib.maths.exact import fractions
 from solutions_lib.maths.inputs import Column

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
+from quicktions import Fraction
 
 from solutions_lib import capstone as right
 from solutions_lib.maths.inputs import Column, Floats

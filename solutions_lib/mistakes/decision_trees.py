@@ -1,11 +1,11 @@
 """Known mistakes in reading, scoring and growing trees."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from quicktions import Fraction
 
 from solutions_lib.decision_trees import Tree, studies
 from solutions_lib.decision_trees import by_hand as right

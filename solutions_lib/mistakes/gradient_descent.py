@@ -1,7 +1,7 @@
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
+from quicktions import Fraction
 
 from solutions_lib import gradient_descent as right
 from solutions_lib.maths.inputs import Column, Floats

@@ -1,9 +1,9 @@
 """Known mistakes in hold-out and k-fold validation."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
+from quicktions import Fraction
 
 from lessonkit.personal.holdout_and_kfold import ROWS
 from solutions_lib import holdout_and_kfold as right

@@ -1,10 +1,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from quicktions import Fraction
 
 from solutions_lib import judging_classifiers as right
 from solutions_lib.judging_classifiers import Matrix, models
