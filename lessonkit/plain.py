@@ -16,6 +16,8 @@ MAX_ITEMS = 200_000
 MAX_DEPTH = 60
 MAX_TEXT_LENGTH = 1_000
 LABELLED = "__labelled__"
+SEQUENCES = list | tuple | range | set | frozenset
+WHOLE_NUMBERS = int | Integral | np.bool_
 
 
 class NotPlain(Exception):
@@ -35,11 +37,11 @@ def plain(value: Any) -> Any:
             return item
         if isinstance(item, str):
             return clean_text(item, MAX_TEXT_LENGTH)
-        if isinstance(item, Integral | np.bool_):
+        if isinstance(item, SEQUENCES):
+            return [copy(part, depth + 1) for part in item]
+        if isinstance(item, WHOLE_NUMBERS):
             whole = int(item)
             return whole if abs(whole) < 2**63 else math.inf
-        if isinstance(item, list | tuple | range | set | frozenset):
-            return [copy(part, depth + 1) for part in item]
         if isinstance(item, dict):
             return {str(copy(key, depth + 1)): copy(part, depth + 1) for key, part in item.items()}
         if isinstance(item, Real | Decimal):

@@ -32,6 +32,8 @@ class Relation(NamedTuple):
 
 def numbers(value: Any) -> Floats | None:
     """A value as an array, if it is a finite number or a regular table of them."""
+    if isinstance(value, float):
+        return np.array(value) if abs(value) < MAX_SIZE else None
     try:
         array = np.asarray(bare(value))
     except ValueError:

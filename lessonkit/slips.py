@@ -115,8 +115,11 @@ def decimals(values: Floats) -> int:
 
 
 def _close(got: Floats, candidate: Floats, places: int | None) -> bool:
-    slack = 0 if places is None else 0.5 * 10.0**-places
-    return bool((np.abs(got - candidate) <= slack + NOISE * np.maximum(1, np.abs(got))).all())
+    return bool((np.abs(got - candidate) <= _tolerance(got, places)).all())
+
+
+def _tolerance(got: Floats, places: int | None) -> Floats:
+    return (0 if places is None else 0.5 * 10.0**-places) + NOISE * np.maximum(1, np.abs(got))
 
 
 def _misplaced(value: Any, right: Any, places: int | None) -> Slip | None:
@@ -258,15 +261,20 @@ def _beyond_chance(
 ) -> Slip | None:
     written, loosest = decimals(got), _agreement_needed(got, places)
     near: set[bytes] = set()
+    nearby, tolerance = np.abs(got).max() / 2, _tolerance(got, loosest)
+    widest = tolerance.max()
     for relation in tried:
         candidate = numbers(relation.value)
         if candidate is None or candidate.shape != got.shape:
             continue
+        gaps = np.abs(candidate - got)
+        if (gap := gaps.max()) > max(nearby, widest):
+            continue
         if wanted.shape == got.shape and _close(candidate, wanted, places):
             continue
-        if (np.abs(candidate - got) <= np.abs(got).max() / 2).all():
-            near.add(np.round(candidate, MAX_DECIMALS).tobytes())
-        if _close(got, candidate, loosest):
+        if gap <= nearby:
+            near.add(candidate.round(MAX_DECIMALS).tobytes())
+        if gap <= widest and (gaps <= tolerance).all():
             agreed = written if _close(got, candidate, written) else loosest or 0
             if len(near) * relation.rarity <= MAX_CHANCE * _possibilities(got, agreed):
                 alike = [relation]

@@ -3,13 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from typing import Any
 
 from grader.results import Verdict
-from grader.scheme.attempts import Budget, attempt
+from grader.scheme.attempts import Budget, attempt, copied
 from grader.scheme.calculation import Calculation
 from grader.scheme.formulas import miscopied
 from grader.scheme.part import explanation
@@ -192,7 +191,7 @@ class Answer(Calculation):
                 inputs = [known[name] if name in own else sheet.true(name) for name in part.inputs]
                 shared = part._same_for_all.get(part.reference, ...)
                 known[part.name] = (
-                    attempt(part.reference, deepcopy(inputs)) if shared is ... else shared
+                    attempt(part.reference, copied(inputs)) if shared is ... else shared
                 )
         names = [*sheet.question.names, *reversed(known)]
         return {n: known[n] for n in names if n != self.name and known.get(n, ...) is not ...}

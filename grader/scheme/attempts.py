@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,13 @@ def call_to_explain(handle: Handle, name: str, calls: Sequence[Any]) -> list[Rea
         return handle.call(name, calls)
     except Exception:
         return []
+
+
+def copied(value: Any) -> Any:
+    """A deep copy, so that a reference may change its arguments. Most are numbers and lists."""
+    if type(value) in (list, tuple):
+        return type(value)(map(copied, value))
+    return value if type(value) in (float, int, str) else deepcopy(value)
 
 
 def attempt(calculate: Callable[..., Any], arguments: Sequence[Any]) -> Any:
@@ -42,6 +50,7 @@ class Budget:
 
     def __init__(self, lines: int) -> None:
         self.lines = lines
+        self._libraries: dict[str, bool] = {}
 
     def attempt(self, calculate: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         """The result, or `...` if the calculation fails or the budget is spent."""
@@ -51,7 +60,7 @@ class Budget:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             try:
                 arguments = [revived(each) for each in arguments]
-                sys.settrace(self._count)
+                sys.settrace(self._enter)
                 return calculate(*arguments)
             except (Exception, self.Spent):
                 return ...
@@ -60,13 +69,17 @@ class Budget:
 
     def plainly(self, calculate: Callable[..., Any], *arguments: Any) -> Any:
         """The same on a copy of the arguments, with the result as plain data."""
-        return attempt(lambda: self.attempt(calculate, deepcopy(arguments)), [])
+        return attempt(lambda: self.attempt(calculate, copied(arguments)), [])
 
-    def _count(self, frame: Any, event: str, _argument: Any) -> Any:
-        # A library's own loops end, and its lines vary with its version and its caches.
-        if event == "call" and in_library(frame):
-            self.lines -= frame.f_back is not None and not in_library(frame.f_back)
-            return None
+    def _enter(self, frame: FrameType, _event: str, _argument: Any) -> Any:
+        """A library's own loops end, and its lines vary with its version and its caches."""
+        if (is_library := self._libraries.get(file := frame.f_code.co_filename)) is None:
+            is_library = self._libraries[file] = in_library(frame)
+        if not is_library or (frame.f_back and frame.f_back.f_trace):
+            self.lines -= 1
+        return None if is_library else self._count
+
+    def _count(self, _frame: FrameType, event: str, _argument: Any) -> Any:
         self.lines -= 1
         if self.lines < 0 and event == "line":
             raise self.Spent

@@ -2,13 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice, product
 from typing import Any
 
 from grader.results import Verdict
-from grader.scheme.attempts import attempt
+from grader.scheme.attempts import attempt, copied
 from grader.scheme.part import Part
 from grader.scheme.sheet import Sheet, Step
 from lessonkit.plain import plain, revived
@@ -39,7 +38,7 @@ class Calculation(Part):
         if self.reference in self._same_for_all:
             return self._same_for_all[self.reference]
         if (key := (self, sheet.student_id)) not in sheet.expected:
-            inputs = [revived(deepcopy(sheet.true(name))) for name in self.inputs]
+            inputs = [revived(copied(sheet.true(name))) for name in self.inputs]
             sheet.expected[key] = plain(self.reference(*inputs))
         value = sheet.expected[key]
         if not any(map(sheet.is_personal, self.inputs)):
@@ -60,7 +59,7 @@ class Calculation(Part):
         steps = self.earlier_steps(sheet)
         if not steps and not any(map(sheet.is_personal, self.inputs)):
             if calculate not in self._same_for_all:
-                given = [deepcopy(sheet.true(name)) for name in self.inputs]
+                given = [copied(sheet.true(name)) for name in self.inputs]
                 self._same_for_all[calculate] = attempt(calculate, given)
             found: Iterator[Any] = iter([self._same_for_all[calculate]])
         else:
@@ -69,7 +68,7 @@ class Calculation(Part):
                 for name in self.inputs
             ]
             choices = islice(product(*versions), MAX_ROUNDINGS)
-            found = (attempt(calculate, deepcopy(arguments)) for arguments in choices)
+            found = (attempt(calculate, copied(arguments)) for arguments in choices)
         return (value for value in found if value is not ...)
 
     def recognise(self, value: Any, sheet: Sheet, subject: str) -> Verdict | None:

@@ -7,10 +7,9 @@ Where that fails, the worked solution serves, if it is the formula and nothing e
 import ast
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from copy import deepcopy
 from typing import Any
 
-from grader.scheme.attempts import attempt
+from grader.scheme.attempts import attempt, copied
 from lessonkit.compare import is_number, matches
 from lessonkit.plain import plain
 from lessonkit.relations import MAX_BY_HAND, Relation
@@ -122,7 +121,7 @@ def _constant(value: float) -> str:
 def _traced(name: str, value: Any) -> Any:
     if isinstance(value, list) and len(value) <= MAX_BY_HAND:
         return [_traced(f"{name}[{place}]", item) for place, item in enumerate(value)]
-    return Traced(value, name) if is_number(value) else deepcopy(value)
+    return Traced(value, name) if is_number(value) else copied(value)
 
 
 def _floats(value: Any) -> Any:

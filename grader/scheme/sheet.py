@@ -41,6 +41,7 @@ class Step:
     # Of `size` values, how many are the student's own: right, near, or a named mistake.
     own: int = 0
     size: int = 0
+    _versions: dict[bool, list[Any]] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def slipped(self) -> bool:
@@ -48,6 +49,11 @@ class Step:
 
     def versions(self, follow: bool) -> list[Any]:
         """The values that a careful student might carry forward from this step."""
+        if follow not in self._versions:
+            self._versions[follow] = self._carried_forward(follow)
+        return self._versions[follow]
+
+    def _carried_forward(self, follow: bool) -> list[Any]:
         if self.right:
             bases = [self.theirs, self.true, *self.unrounded]
         else:
