@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from msgspec.structs import replace
 from traitlets.config import Config
 
-from grader.run import imports, inline, obstacles
+from grader.run import imports, inline, obstacles, pictures
 from grader.run.messages import Obstacle, Output, Ran, Run
 from lessonkit.plain import clean_text
 
@@ -129,11 +129,19 @@ class StudentShell(InteractiveShell):
     def _as_python(self, raw_cell: str) -> str:
         """Plain Python needs no search for magics, which takes longer than running most cells."""
         with suppress(SyntaxError, ValueError):
-            statements = ast.parse(raw_cell).body
-            # A lone expression such as `ls` may be a magic without its percent sign.
-            if len(statements) != 1 or not isinstance(statements[0], ast.Expr):
-                return raw_cell
+            match ast.parse(raw_cell).body:
+                case [ast.Expr(ast.Call(ast.Attribute(ast.Name()) | ast.Name(id="print")))]:
+                    return raw_cell
+                case [ast.Expr()]:
+                    pass  # One such as `ls` may be a magic without its percent sign.
+                case _:
+                    return raw_cell
         return super().transform_cell(raw_cell)
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython compiles each cell once more to find out."""
+        may_wait = "await" in raw_cell or "async" in raw_cell
+        return may_wait and super().should_run_async(raw_cell, **options)
 
     def _tee(self, channel: str) -> Any:
         return nullcontext()  # IPython would keep all that is printed, past any limit.
@@ -195,7 +203,7 @@ class StudentShell(InteractiveShell):
         if not self._request.draw or not self.figures_left or not figure.axes:
             return None
         self.figures_left -= 1
-        return inline.as_png(figure)
+        return pictures.as_png(figure)
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         # IPython's own tracebacks take longer to format than a whole notebook takes to run.

@@ -10,13 +10,14 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from grader.run import child, pools
+from grader.run import child, lettering, pools, spare_figures, ticks
 from grader.run.messages import Run
 from grader.run.shell import StudentShell
 
 # Run first, so that no student's time goes on fonts and lazy imports.
 REHEARSAL = """
 import matplotlib.pyplot as plt, lessonkit.drawing, lessonkit.figures
+lessonkit.welcome("a"); lessonkit.table({"x": [1.5]})
 plt.scatter([1, 2], [3, 4], label="a"); plt.plot([1, 2], [3, 4], "o-"); plt.bar([1], [2])
 plt.xlabel("x"); plt.legend(); lessonkit.drawing.describe(plt.gcf()); 1 / 0
 """
@@ -36,11 +37,15 @@ class KeepOut:
 
 
 def prepare_shell() -> None:
+    ticks.install()
+    spare_figures.install()
+    lettering.prepare()
     shell = StudentShell.create()
     shell.run(Run(REHEARSAL, draw=True))
     shell.run(Run(LOAD_DATA))
     shell.reset(new_session=False)
     shell.run_line_magic("load_ext", "storemagic")
+    spare_figures.prepare()
     pools.prepare()
     _keep_only_libraries()
 

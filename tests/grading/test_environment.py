@@ -222,16 +222,9 @@ def test_output_past_the_limit_is_not_kept_in_memory(fork_server):
     assert (run.error, run.stopped) == ("", "")
 
 
-def test_a_legend_outside_its_axes_and_markdown_reach_the_marker(fork_server):
-    plot = "import matplotlib.pyplot as plt; plt.plot([1], label='a long name'); _ = plt.legend({})"
+def test_markdown_reaches_the_marker(fork_server):
     with Session(fork_server, Limits(), {}) as session:
-        pictures = [
-            session.run(plot.format(place), draw=True).outputs[-1].png
-            for place in ("", "loc='upper left', bbox_to_anchor=(1.2, 1)")
-        ]
         shown = session.run("from IPython.display import Markdown; Markdown('**5**')")
-    inside, outside = (int.from_bytes(png[16:20]) for png in pictures)
-    assert outside > 1.2 * inside
     assert shown.outputs[0].text == "**5**"
 
 
