@@ -80,12 +80,14 @@ def _tried(sandbox: Sandbox, scratch_root: str) -> Sandbox:
 
 def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
     running: set[int] = set()
+    orders, own_bytes = msgpack.Decoder(Warm | Start), _address_space()
     # Standard input closes when the grader ends, however it ends.
     while 0 not in select.select([0, control.fileno()], [], [])[0]:
         message, descriptors, _, _ = socket.recv_fds(control, 2**16, 2)
-        order = msgpack.decode(message, type=Warm | Start)
+        order = orders.decode(message)
         if isinstance(order, Warm):
             warming.preload(order.modules)
+            own_bytes = _address_space()
             continue
         running = {pid for pid in running if not os.waitpid(pid, os.WNOHANG)[0]}
         if pid := os.fork():
@@ -97,7 +99,7 @@ def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
             control.close()
             os.setsid()
             line, signals = descriptors
-            confine = partial(_confine, order, sandbox, signals)
+            confine = partial(_confine, order, sandbox, signals, own_bytes)
             child.serve(order, socket.socket(fileno=line), confine)
         finally:
             os._exit(0)
@@ -106,7 +108,11 @@ def _serve(control: socket.socket, sandbox: Sandbox | None) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _confine(order: Start, sandbox: Sandbox | None, signals: int) -> None:
+def _address_space() -> int:
+    return psutil.Process().memory_info().vms
+
+
+def _confine(order: Start, sandbox: Sandbox | None, signals: int, own_bytes: int) -> None:
     forks = itertools.count(1)
     os.register_at_fork(
         after_in_parent=forks.__next__, after_in_child=lambda: random.seed(next(forks))
@@ -115,7 +121,7 @@ def _confine(order: Start, sandbox: Sandbox | None, signals: int) -> None:
         resource.RLIMIT_FSIZE: order.files_mb * 2**20,
         resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
         resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_AS: psutil.Process().memory_info().vms + order.memory_mb * 2**20,
+        resource.RLIMIT_AS: own_bytes + order.memory_mb * 2**20,
     }
     for name, value in limits.items():
         resource.setrlimit(name, (value, value))

@@ -6,8 +6,8 @@ import mimetypes
 import os
 import platform
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,7 @@ NO_LANDLOCK = {
 }
 # With CLONE_PARENT, which would make a child that is not its own.
 CLONE_NAMESPACES = 0x7E028000
+PR_SET_SECCOMP, SECCOMP_MODE_FILTER, INSTRUCTION_BYTES = 22, 2, 8
 
 
 class Sandbox:
@@ -59,8 +60,8 @@ class Sandbox:
 
         prefixes = {Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)}
         roots = {*readable, *prefixes, *map(Path, [*SYSTEM_FILES.split(), *mimetypes.knownfiles])}
-        self._roots = {root.resolve() for root in roots if root.exists()}
-        hidden = {path.resolve() for path in (*secret, *_installed_courses(self._roots))}
+        roots = {root.resolve() for root in roots if root.exists()}
+        hidden = {path.resolve() for path in (*secret, *_installed_courses(roots))}
         self._read = FSAccess.READ_FILE | FSAccess.EXECUTE
         self._write = FSAccess.all() & ~(
             FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.EXECUTE
@@ -68,31 +69,54 @@ class Sandbox:
         # Landlock only allows, so a secret inside an allowed folder means one rule for each of its
         # neighbours. That long ruleset is built once; each fork narrows it with a short one.
         self._shared = Ruleset()
-        for root in self._roots:
+        for root in roots:
             self._shared.allow(root, rules=FSAccess.READ_DIR if root.is_dir() else self._read)
             self._shared.allow(*_without(root, hidden), rules=self._read)
-        self._allow_extras(self._shared, scratch_root, map(Path, ["/proc", *PROGRAMS]))
-        _filter(True), _filter(False)  # Built once, before any fork.
+        self._allow_extras(self._shared, scratch_root, ["/proc", *PROGRAMS])
+        # Worked out once, before any fork.
+        outermost = [root for root in roots if roots.isdisjoint(root.parents)]
+        self._folders = [str(root) for root in outermost if root.is_dir()]
+        self._files = [str(root) for root in outermost if not root.is_dir()]
+        self._filters = [_Program(_filter(may_execute)) for may_execute in (False, True)]
 
     def confine(self, scratch: Path, may_execute: bool) -> None:
         from landlock import FSAccess, Ruleset
 
-        own = Ruleset()
-        for root in self._roots:
-            own.allow(root, rules=self._read | FSAccess.READ_DIR if root.is_dir() else self._read)
+        own = Ruleset(self._shared.restrict_rules)
+        own.allow(*self._folders, rules=self._read | FSAccess.READ_DIR)
+        own.allow(*self._files, rules=self._read)
         extras = [*SYSTEM_FACTS, *OWN_FACTS, *(PROGRAMS if may_execute else ())]
-        self._allow_extras(own, scratch, map(Path, extras))
+        self._allow_extras(own, scratch, extras)
         # Their descriptors stay open, but the filter allows no call that could use them.
         for ruleset in (self._shared, own):
             ruleset.apply()
-        _filter(may_execute).load()
+        self._filters[may_execute].load()
 
-    def _allow_extras(self, ruleset: Any, writable: Path, readable: Iterable[Path]) -> None:
+    def _allow_extras(self, ruleset: Any, writable: Path, readable: Iterable[str]) -> None:
         from landlock import FSAccess
 
         ruleset.allow(writable, rules=self._write)
         ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
-        ruleset.allow(*filter(Path.exists, readable), rules=self._read)
+        ruleset.allow(*filter(os.path.exists, readable), rules=self._read)
+
+
+class _Program(ctypes.Structure):
+    """A filter as the kernel takes it. libseccomp's own `load` would compile it in every fork."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("code", ctypes.c_char_p))
+
+    def __init__(self, rules: Any) -> None:
+        with tempfile.TemporaryFile() as file:
+            rules.export_bpf(file)
+            file.seek(0)
+            code = file.read()
+        super().__init__(len(code) // INSTRUCTION_BYTES, code)
+        self._prctl = ctypes.CDLL(None, use_errno=True).prctl
+        self._prctl.argtypes = ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p
+
+    def load(self) -> None:
+        if self._prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.byref(self)):
+            raise OSError(ctypes.get_errno(), "The kernel refused the seccomp filter")
 
 
 def _require_support() -> None:
@@ -132,7 +156,6 @@ def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
             yield from _without(child, hidden)
 
 
-@cache
 def _filter(may_execute: bool) -> Any:
     import fcntl
     import termios
