@@ -1,4 +1,4 @@
-"""Recording a student's result in one transaction, keeping what markers have entered."""
+"""Recording students' results in one transaction, keeping what markers have entered."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -91,7 +91,12 @@ class Writer:
         }
         self._schedule = schedule_of(database, unit)
 
-    def record(self, result: SubmissionResult) -> Change:
+    def record(self, results: list[SubmissionResult]) -> list[Change]:
+        changes = [self._record(result) for result in results]
+        self._database.commit()
+        return changes
+
+    def _record(self, result: SubmissionResult) -> Change:
         run = self._database.execute
         # The first write takes the lock, so no marker can save between our reads and our writes.
         run(ENROL, {"id": result.student})
@@ -110,7 +115,6 @@ class Writer:
             self._save_marks(result, before, change)
             self._schedule.charge(result.student)
         save_result(self._database, result)
-        self._database.commit()
         return change
 
     def _save_marks(

@@ -155,7 +155,9 @@ class _NotebookRun:
 
     def _execute(self, slot: Slot, draw: bool) -> CellRun:
         is_setup = slot.planned is not None and slot.planned.role is Role.SETUP
-        run = self.runs[slot] = self.session.run(slot.source, draw and not is_setup, is_setup)
+        names = slot.planned.names if slot.planned else ()
+        run = self.session.run(slot.source, draw and not is_setup, is_setup, names)
+        self.runs[slot] = run
         self.in_cells += self._hindrances(slot, run.stopped)
         return run
 

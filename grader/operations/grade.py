@@ -43,16 +43,20 @@ def grade(
     """`apply` makes the changes to returned marks that an earlier run has shown."""
     jobs = jobs or cores()
     named = {s for unit in units for s in course.submitters(unit)} | ({only} if only else set())
-    if named - enrolled(course):
-        only, moved = _find_students(course, only)
-        yield from moved
-    classes = {unit: [s for s in course.submitters(unit) if only in (None, s)] for unit in units}
-    if not any(classes.values()):
-        whose = f" from {only}" if only else ""
-        raise WorkbookError(f"There is no work{whose} in submitted/. Run `workbook collect` first.")
     at_fault: list[str] = []
     launcher = None
     with course.locked(), ExitStack() as stack:
+        if named - enrolled(course):
+            # Someone is new, so the launcher can start while the gradebook's libraries load.
+            launcher = stack.enter_context(open_launcher(course, confinement))
+            only, moved = _find_students(course, only)
+            yield from moved
+        classes = {u: [s for s in course.submitters(u) if only in (None, s)] for u in units}
+        if not any(classes.values()):
+            whose = f" from {only}" if only else ""
+            raise WorkbookError(
+                f"There is no work{whose} in submitted/. Run `workbook collect` first."
+            )
         for unit, students in filter(lambda pair: pair[1], classes.items()):
             refused = clashes(course, course.submitters(unit))
             stored = StoredResults(course, unit, only)
@@ -158,5 +162,5 @@ def _grade_class(
         people, groups = People.of(course, database), Groups(database, unit)
         writer = Writer(database, unit, grader.masters, stored.points)
         queue = [Job(s, aliases(s), protected(s), flags(s)) for s in students]
-        for result in in_parallel(work, queue, min(jobs, len(queue))):
-            yield result, writer.record(result)
+        for results in in_parallel(work, queue, min(jobs, len(queue))):
+            yield from zip(results, writer.record(results))

@@ -41,6 +41,8 @@ from lessonkit.probe import Probe
 REQUESTS = msgpack.Decoder(tuple[int, Run | Read | Call | Branch])
 STARTS_PROCESS = {"os.fork", "os.system", "subprocess.Popen"}
 MAY_WRITE = {"os.mkdir", "sqlite3.connect", *STARTS_PROCESS}
+SIMPLE_TYPES = (float, int, str, bool, np.float64, np.int64, type(None), type(...))
+MAX_SIMPLE_ITEMS = 1_000
 
 
 class Usage:
@@ -117,10 +119,13 @@ def serve(order: Start, judge: socket.socket, confine: Callable[[], None] = lamb
 
 
 def answer(shell: StudentShell, request: Run | Read | Call) -> Any:
-    if isinstance(request, Run):
-        return shell.run(request)
-    shell.begin(Run(""))
     probe = Probe(shell.user_ns)
+    if isinstance(request, Run):
+        ran = shell.run(request)
+        names = [name for name in request.names if _is_simple(shell.user_ns.get(name))]
+        ran.readings = dict(zip(names, probe.read(names)))
+        return ran
+    shell.begin(Run(""))
     if isinstance(request, Read):
         return Probed(probe.read(request.names), obstacles.met)
     with warnings.catch_warnings():  # A warning is shown once, so Python remembers each.
@@ -144,6 +149,11 @@ def make_repeatable() -> None:
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
 
 
+def _is_simple(value: Any) -> bool:
+    is_short_list = type(value) in (list, tuple) and len(value) <= MAX_SIMPLE_ITEMS
+    return all(type(item) in SIMPLE_TYPES for item in (value if is_short_list else [value]))
+
+
 def _branch(usage: Usage) -> Started | None:
     """Fork. The copy returns at once with its reply; the original waits until the copy ends."""
     state = random.getstate()
@@ -165,10 +175,12 @@ def _move_in(order: Start) -> None:
     temporary = str(Path(order.home, TEMPORARY))
     os.chdir(order.folder)
     programs = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    os.environ.update(HOME=order.home, TMPDIR=temporary, PATH=programs, PIP_NO_INDEX="1")
-    os.environ.update(USER="student", LOGNAME="student", LANG="C.UTF-8")
+    variables = {"HOME": order.home, "TMPDIR": temporary, "PATH": programs, "PIP_NO_INDEX": "1"}
+    variables |= {"USER": "student", "LOGNAME": "student", "LANG": "C.UTF-8"}
     if os.name == "nt":
-        os.environ.update(USERPROFILE=order.home, TEMP=temporary, TMP=temporary)
+        variables |= {"USERPROFILE": order.home, "TEMP": temporary, "TMP": temporary}
+    for name, value in variables.items():
+        os.environ[name] = value
     tempfile.tempdir = temporary
     paths.private.update({"/tmp": temporary, "/var/tmp": temporary, "/content": order.home})
     # Last, so that a stray random.py or numpy.py shadows nothing.

@@ -52,12 +52,16 @@ class Started(Struct):
 
 
 class Run(Struct, tag=True):
-    """Run a cell, leaving out statement number `skip`, and those from `end` on."""
+    """Run a cell, leaving out statement number `skip`, and those from `end` on.
+
+    The reply has the values of those `names` that can be read without running the student's code.
+    """
 
     source: str
     draw: bool = False
     skip: int = -1
     end: int | None = None
+    names: list[str] = []
 
 
 class Read(Struct, tag=True):
@@ -91,10 +95,11 @@ class Output(Struct):
     png: bytes = b""
 
 
-class Ran(Struct):
+class Ran(Struct, Generic[Item]):
     outputs: list[Output]
     error: str = ""
     obstacles: list[Obstacle] = []
+    readings: dict[str, Item] = {}
 
 
 class Probed(Struct, Generic[Item]):

@@ -2,8 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -61,18 +60,25 @@ class Session:
         # A student's module can take the place of one that the course's own cells import.
         self._stateless = StatelessCheck(not any(name.endswith(".py") for name in files))
         self._called_without_fork = False
+        # What has been read since the student's code last ran.
+        self._known: dict[str, Reading] = {}
 
-    def run(self, source: str, draw: bool = False, is_courses: bool = False) -> CellRun:
-        """Run a cell. If a statement is fatal, the others still define what later cells need."""
+    def run(
+        self, source: str, draw: bool = False, is_courses: bool = False, names: Sequence[str] = ()
+    ) -> CellRun:
+        """Run a cell. If a statement is fatal, the others still define what later cells need.
+
+        Giving the `names` that will be read next saves asking the process for each.
+        """
         self._stateless.add(source, is_courses)
         if self._called_without_fork and not self._stateless.is_plain:
             self.close()  # This cell could find the hidden inputs in freed memory.
         # A stub left in place must not wipe out an answer that was typed in a cell above it.
         source = LEFTOVER_STUB.sub(r'\1 = globals().get("\1", ...)', source)
-        request, stopped = Run(source, draw), ""
+        request, stopped = Run(source, draw, names=list(names)), ""
         for attempt in range(3):
             try:
-                ran: Ran = self._ask(request, Ran)
+                ran: Ran[Reading] = self._ask(request, Ran[Reading])
             except Stopped as stop:
                 stopped = stopped or str(stop)
                 if self._statement < 0:
@@ -80,13 +86,16 @@ class Session:
                 leave_out = {"end" if attempt else "skip": self._statement}
                 request = replace(request, draw=False, **leave_out)
             else:
-                self._history.append((replace(request, draw=False), self.seconds))
+                self._history.append((replace(request, draw=False, names=[]), self.seconds))
                 self._note(ran.obstacles)
+                self._known = ran.readings if _made_plain(ran.readings.values()) else {}
                 return CellRun(ran.outputs, ran.error[:300], stopped)
         return CellRun([], stopped=stopped)
 
     def read(self, names: Sequence[str]) -> list[Reading]:
-        return self._readings(Read(list(names)), len(names))
+        if new := [name for name in names if name not in self._known]:
+            self._known |= dict(zip(new, self._readings(Read(new), len(new))))
+        return [self._known[name] for name in names]
 
     def call(self, name: str, calls: Sequence[Any], watched: int = 0) -> list[Reading]:
         """Call a function on hidden inputs. Nothing that it stores reaches a later request."""
@@ -94,13 +103,9 @@ class Session:
 
     def _readings(self, request: Read | Call, count: int) -> list[Reading]:
         probed: Probed[Reading] = self._ask(request, Probed[Reading])
-        readings = probed.readings
         self._note(probed.obstacles)
-        with suppress(NotPlain):
-            for reading in readings:
-                reading.value, reading.detail = plain(reading.value), reading.detail[:200]
-            if len(readings) == count:
-                return readings
+        if len(probed.readings) == count and _made_plain(probed.readings):
+            return probed.readings
         self._lose_process()
         raise Garbled
 
@@ -111,6 +116,8 @@ class Session:
             self.obstacles.append(Obstacle("disk"))
 
     def _ask(self, request: Any, kind: Any) -> Any:
+        if not isinstance(request, Read):
+            self._known = {}
         try:
             return self._exchange(request, kind)
         except OSError as error:
@@ -166,3 +173,13 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _made_plain(readings: Iterable[Reading]) -> bool:
+    """Hold readings from the student's process to the limits. False if one cannot be."""
+    try:
+        for reading in readings:
+            reading.value, reading.detail = plain(reading.value), reading.detail[:200]
+    except NotPlain:
+        return False
+    return True
