@@ -21,7 +21,8 @@ CORE_UNITS = ("01", "02", "04", "05")
 @click.option("--seed", default=0, show_default=True)
 def main(units: tuple[str, ...], students: int, sample: int, seed: int) -> None:
     print(f"{students} students, {CORES} cores. Seconds for whole commands.")
-    print(f"Stock is timed on {sample} notebooks a process and scaled, with start-up counted once.")
+    if (sample := min(sample, students)) < students:
+        print(f"Stock is timed on {sample} notebooks a process and scaled; start-up counts once.")
     heading(
         "Unit",
         "grade",

@@ -42,21 +42,21 @@ def time_stock(course: Path, unit: str, sample: int) -> Stock:
         students = [everyone[(first + i) % len(everyone)] for i in range(count)]
         return copy_for_stock(course, course.with_name(f"{course.name}-{name}"), students)
 
-    def scaled(one: float, several: float, notebooks: float) -> float:
-        return one + (several - one) / (sample - 1) * (notebooks - 1)
+    def scaled(one: float, several: float, timed: int, notebooks: float) -> float:
+        return one + (several - one) / (timed - 1) * (notebooks - 1)
 
     autograde, feedback = (("nbgrader", step, unit) for step in ("autograde", "generate_feedback"))
+    size = len(everyone)
+    share = min(sample, size // CORES)
     single, several = copy("single", 0, 1), copy("several", 0, sample)
-    shares = [copy(f"share{core}", sample * (core + 1), sample) for core in range(CORES)]
+    shares = [copy(f"share{core}", sample + share * core, share) for core in range(CORES)]
     one = seconds(single, *autograde)
     # Scaling would multiply one stall of stock's into a gain of ours, so its better run counts.
-    in_turn = min(seconds(several, *autograde, "--force") for _ in range(2))
+    in_turn = min(seconds(several, *autograde, "--force") for _ in range(1 + (sample < size)))
     return Stock(
-        serial=scaled(one, in_turn, len(everyone)),
-        split=scaled(
-            one, seconds_together([(s, autograde) for s in shares]), len(everyone) / CORES
-        ),
-        feedback=scaled(seconds(single, *feedback), seconds(several, *feedback), len(everyone)),
+        serial=scaled(one, in_turn, sample, size),
+        split=scaled(one, seconds_together([(s, autograde) for s in shares]), share, size / CORES),
+        feedback=scaled(seconds(single, *feedback), seconds(several, *feedback), sample, size),
         one_notebook=one,
         marks={
             key: mark for root in (several, *shares) for key, mark in marks_in(root, unit).items()
