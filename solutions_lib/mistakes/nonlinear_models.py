@@ -1,6 +1,7 @@
 """Known mistakes in straightening, fitting and reading curves."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -235,48 +236,41 @@ def ceiling_from_the_top(x: Floats, y: Floats, candidates: Floats) -> tuple[floa
     return y.max(), candidates[np.argmin(errors)]
 
 
-@mistake("a taken from the last candidate", see=DIRECT)
-def last_ceiling(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
-    """When you store the best b, also store its a."""
-    errors = []
+def _scored_fits(
+    x: Floats, y: Floats, candidates: Floats, score: Callable[[Floats], float]
+) -> list[tuple[float, float, float]]:
+    """For each candidate b: the score of its errors, its best a, and b."""
+    fits = []
     for b in candidates:
         g = x / (b + x)
         a = g @ y / (g @ g)
-        errors.append(((a * g - y) ** 2).sum())
-    return a, candidates[np.argmin(errors)]
+        fits.append((score(a * g - y), a, b))
+    return fits
+
+
+@mistake("a taken from the last candidate", see=DIRECT)
+def last_ceiling(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
+    """When you store the best b, also store its a."""
+    fits = _scored_fits(x, y, candidates, lambda errors: (errors**2).sum())
+    return fits[-1][1], min(fits)[2]
 
 
 @mistake("the largest SSE chosen", see=DIRECT)
 def worst_candidate(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
     """The best candidate has the lowest SSE."""
-    fits = []
-    for b in candidates:
-        g = x / (b + x)
-        a = g @ y / (g @ g)
-        fits.append((((a * g - y) ** 2).sum(), a, b))
-    return max(fits)[1:]
+    return max(_scored_fits(x, y, candidates, lambda errors: (errors**2).sum()))[1:]
 
 
 @mistake("the errors added before squaring", see=DIRECT)
 def square_of_summed_errors(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
     """Square each error first, and then add. Check your brackets."""
-    fits = []
-    for b in candidates:
-        g = x / (b + x)
-        a = g @ y / (g @ g)
-        fits.append(((a * g - y).sum() ** 2, a, b))
-    return min(fits)[1:]
+    return min(_scored_fits(x, y, candidates, lambda errors: errors.sum() ** 2))[1:]
 
 
 @mistake("absolute errors in place of squared ones", see=DIRECT)
 def least_absolute_errors(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
     """Compare the candidates by their SSE. So square each error."""
-    fits = []
-    for b in candidates:
-        g = x / (b + x)
-        a = g @ y / (g @ g)
-        fits.append((np.abs(a * g - y).sum(), a, b))
-    return min(fits)[1:]
+    return min(_scored_fits(x, y, candidates, lambda errors: np.abs(errors).sum()))[1:]
 
 
 @mistake("the linearised fit", see=DIRECT)
