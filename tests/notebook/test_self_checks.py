@@ -213,6 +213,7 @@ def test_a_module_that_the_grader_lacks_matters_if_it_is_used(above, answer, is_
         ("np.mean(np.round([0.2, 0.9, 0.7]) == 1)", READY),
         ("[1 / 3, 5 / 3][round(0.9)]", READY),
         ("round(5 / 3, ndigits=2)", READY),
+        ("[]\nslope.append(5 / 3)", READY),
         ("float('nan')", "needs another look"),
         ("True", "needs another look"),
         ("2 > 1", "needs another look"),
