@@ -42,12 +42,13 @@ sweep: $(INSTALLED)
 hub: $(INSTALLED)
 	$(BIN)/pytest --exitfirst tests/hub
 
-# Every lesson and a graded class, on the oldest versions that pyproject.toml allows.
+# Every lesson, the pictures of plots and a graded class, on the oldest versions that pyproject.toml allows.
 lowest:
 	$(PYTHON) -m venv --clear .venv-lowest
 	sed -n '/^dependencies/,/^]/s/^ *"\(.*\)>=\([^,;"]*\).*/\1==\2/p' pyproject.toml >.venv-lowest/pins.txt
 	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/pins.txt --editable . nbval pytest-xdist
 	$(subst $(BIN),.venv-lowest/bin,$(NBVAL)) course/lessons
+	.venv-lowest/bin/pytest -q tests/grading/test_plot_pictures.py
 	.venv-lowest/bin/workbook demo .venv-lowest/demo --students 10
 
 # The main commands, with Windows Python under Wine. It needs micromamba, and Wine or root on Debian.

@@ -14,6 +14,7 @@ _figures: list[Figure] = []
 _axes: dict[Figure, Axes] = {}
 # The style that they were made in.
 _style: dict[str, Any] = {}
+_margins: dict[str, float] = {}
 _add_new_subplot = Figure.add_subplot
 
 
@@ -25,6 +26,7 @@ def prepare() -> None:
     _style.update(dict.items(rcParams))
     _axes.clear()
     _figures[:] = [Figure() for _ in range(SPARES)]
+    _margins.update(vars(_figures[0].subplotpars))
     for figure in _figures:
         _axes[figure] = _add_new_subplot(figure)
         figure.delaxes(_axes[figure])
@@ -50,7 +52,8 @@ def _add_subplot(figure: Figure, *place: Any, **options: Any) -> Any:
     is_usual &= all(value is None for value in options.values())
     if not axes or not is_usual or options.keys() - {"sharex", "sharey"} or _is_restyled():
         return _add_new_subplot(figure, *place, **options)
-    axes.set_subplotspec(place[0] if place else axes.get_subplotspec())
+    if place or vars(figure.subplotpars) != _margins:
+        axes.set_subplotspec(place[0] if place else axes.get_subplotspec())
     return _add_new_subplot(figure, axes)
 
 

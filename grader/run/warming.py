@@ -63,7 +63,19 @@ def preload(modules: Iterable[str]) -> None:
     for module in modules:
         with suppress(Exception):  # The student's own import will report it.
             import_module(module)
+    if "sklearn" in sys.modules:
+        with suppress(Exception):
+            _rehearse_fitting()
     gc.freeze()
+
+
+def _rehearse_fitting() -> None:
+    """On its first fit, scikit-learn searches every installed package for kinds of table."""
+    import pandas as pd
+    from sklearn.preprocessing import StandardScaler
+
+    for table in ([[0.0], [1.0]], pd.DataFrame({"x": [0.0, 1.0]})):
+        StandardScaler().fit(table)
 
 
 def _is_for_students(variable: str) -> bool:
