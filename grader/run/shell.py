@@ -49,6 +49,8 @@ class Stream(io.TextIOBase):
 
 
 class Results(DisplayHook):
+    exec_result: Any = None
+
     def write_output_prompt(self) -> None: ...
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
@@ -66,6 +68,9 @@ class StudentShell(InteractiveShell):
     output_limit = 0
     runs_commands = False
     figures_left = MAX_FIGURES
+    # Each cell sets these and `exec_result`. As traits, they would check and announce each value.
+    last_execution_result: Any = None
+    last_execution_succeeded: Any = True
     # Told of each statement before it starts, and of a limit that the process cannot go on from.
     on_statement: Callable[[int], None] = staticmethod(lambda _index: None)
     on_limit: Callable[[str], None] = staticmethod(lambda _limit: None)
