@@ -310,10 +310,10 @@ def _read_marks(
         standing.flagged |= bool(row.flagged)
         owners[row.id] = standing, row.name
 
-    def rows_of(table: Any) -> Any:
+    def rows_of(table: Any, *conditions: Any) -> Any:
         theirs = notebooks.with_only_columns(SUBMITTED.c.id)
         query = select(table, CELLS.c.name).select_from(table.join(CELLS))
-        rows = database.execute(query.where(table.c.notebook_id.in_(theirs)))
+        rows = database.execute(query.where(table.c.notebook_id.in_(theirs), *conditions))
         # Another student may have been graded since the first query.
         return (row for row in rows if row.notebook_id in owners)
 
@@ -324,7 +324,6 @@ def _read_marks(
         standing.scores[name, row.name] = None if waits else score + (row.extra_credit or 0)
         if row.manual_score is not None:
             standing.hand_marks[name, row.name] = row.manual_score
-    for row in rows_of(COMMENTS):
-        if row.manual_comment:
-            standing, name = owners[row.notebook_id]
-            standing.comments[name, row.name] = row.manual_comment
+    for row in rows_of(COMMENTS, COMMENTS.c.manual_comment != ""):
+        standing, name = owners[row.notebook_id]
+        standing.comments[name, row.name] = row.manual_comment

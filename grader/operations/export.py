@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from grader.course.course import Course
 from grader.export.summary import export_summary
-from grader.export.upload import export_upload
 from grader.gradebook.database import editing, schedule_of
 from grader.gradebook.exports import mark_stale_exports
-from grader.lms.rosters import SYSTEMS
+from grader.lms import LMS_NAMES
 
 
 def export(
@@ -21,7 +20,10 @@ def export(
         for unit in units:
             schedule_of(database, unit).charge()
         database.commit()
-        if to in SYSTEMS:
+        if to in LMS_NAMES:
+            from grader.export.upload import export_upload
+            from grader.lms.rosters import SYSTEMS
+
             for unit in course.collected(units):
                 yield from export_upload(course, database, unit, SYSTEMS[to], column, overwrite)
         else:
