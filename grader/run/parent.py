@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 from msgspec import msgpack
 
-from grader.run import child, pools, warming
+from grader.run import child, pools, spare_figures, warming
 from grader.run.messages import Start, Warm
 from grader.run.sandbox import Sandbox
 from grader.run.scratch import remove
@@ -29,6 +29,7 @@ MAX_OPEN_FILES = 256
 
 def main(control_fd: str, course: str, scratch_root: str, confine: str) -> None:
     warming.prepare_shell()
+    spare_figures.prepare()
     multiprocessing.set_start_method("fork", force=True)
     sandbox, unavailable = None, ""
     if confine:

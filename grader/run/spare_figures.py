@@ -24,7 +24,6 @@ def install() -> None:
 
 def prepare() -> None:
     _style.update(dict.items(rcParams))
-    _axes.clear()
     _figures[:] = [Figure() for _ in range(SPARES)]
     _margins.update(vars(_figures[0].subplotpars))
     for figure in _figures:
@@ -35,7 +34,7 @@ def prepare() -> None:
 def take(options: dict[str, Any]) -> Figure | None:
     """What `Figure(**options)` would be, if a spare can be that."""
     size = options.get("figsize")
-    is_in_inches = type(size) is tuple and [type(side) in (int, float) for side in size] == [1, 1]
+    is_in_inches = type(size) is tuple and len(size) == 2 and set(map(type, size)) <= {int, float}
     others = {name for name, value in options.items() if value is not DEFAULTS.get(name, ...)}
     if not _figures or others - ({"figsize"} if is_in_inches else set()) or _is_restyled():
         return None

@@ -45,7 +45,6 @@ def prepare_shell() -> None:
     shell.run(Run(LOAD_DATA))
     shell.reset(new_session=False)
     shell.run_line_magic("load_ext", "storemagic")
-    spare_figures.prepare()
     pools.prepare()
     _keep_only_libraries()
 
