@@ -252,7 +252,7 @@ def _scored_fits(
 def last_ceiling(x: Floats, y: Floats, candidates: Floats) -> tuple[float, float]:
     """When you store the best b, also store its a."""
     fits = _scored_fits(x, y, candidates, lambda errors: (errors**2).sum())
-    return fits[-1][1], min(fits)[2]
+    return fits[-1][1], min(fits, key=lambda fit: fit[0])[2]
 
 
 @mistake("the largest SSE chosen", see=DIRECT)
