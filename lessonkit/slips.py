@@ -274,7 +274,7 @@ def _beyond_chance(
             continue
         if gap <= nearby:
             near.add(candidate.round(MAX_DECIMALS).tobytes())
-        if gap <= widest and (gaps <= tolerance).all():
+        if (gaps <= tolerance).all():
             agreed = written if _close(got, candidate, written) else loosest or 0
             if len(near) * relation.rarity <= MAX_CHANCE * _possibilities(got, agreed):
                 alike = [relation]

@@ -23,7 +23,7 @@ _work: Callable[[Job], SubmissionResult]
 def in_parallel(
     work: Callable[[Job], SubmissionResult], queue: list[Job], jobs: int
 ) -> Iterator[list[SubmissionResult]]:
-    """The results in order, a few at a time: storing each alone takes three times as long."""
+    """The results in order, a few at a time: storing each alone takes over twice as long."""
     if jobs <= 1:
         yield from ([work(job)] for job in queue)
         return

@@ -2,13 +2,12 @@
 
 import random
 from collections.abc import Callable
-from copy import deepcopy
 from typing import Any, Literal
 
 from grader.notebooks.master import Master
 from grader.notebooks.outline import Cell, Role
 from grader.scheme.answers import Answer
-from grader.scheme.attempts import attempt
+from grader.scheme.attempts import attempt, copied
 from grader.scheme.calculation import Calculation
 from grader.scheme.choices import Choice
 from grader.scheme.part import KnownMistake, Part
@@ -109,7 +108,7 @@ def _calculate(part: Calculation, behaviour: Behaviour, sheet: Sheet, own: dict[
     if isinstance(behaviour, str) and not _rests_on(part, own):
         value = part.expected(sheet)
     else:
-        inputs = [deepcopy(own[name] if name in own else sheet.true(name)) for name in part.inputs]
+        inputs = [copied(own[name] if name in own else sheet.true(name)) for name in part.inputs]
         value = attempt(
             part.reference if isinstance(behaviour, str) else behaviour.calculate, inputs
         )
